@@ -1,0 +1,18 @@
+//! One program model for LLVM IR and MIR, and the readers that fill it.
+//!
+//! This crate is a private part of `irlens-core`, which is the supported API. Anything here may
+//! change in any release.
+#![doc(hidden)]
+
+mod diagnostic;
+mod int;
+pub mod limits;
+mod model;
+mod module;
+mod span;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use int::Int;
+pub use model::*;
+pub use module::{FunctionEntry, Module};
+pub use span::{LineIndex, Position, Span};

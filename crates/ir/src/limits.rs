@@ -1,0 +1,10 @@
+//! What the readers refuse. Each limit is far above what compilers print.
+
+/// The longest text, in bytes.
+pub const TEXT_BYTES: usize = 64 << 20;
+
+/// How deeply types, constants and metadata may nest. Only these are read by recursion.
+pub const NESTING_DEPTH: usize = 200;
+
+/// The widest integer type, which is LLVM's own limit.
+pub const INTEGER_BITS: u32 = 1 << 23;

@@ -1,0 +1,112 @@
+//! Places in a text.
+
+use std::ops::Range;
+
+/// A range of bytes. Inside a [`Function`](crate::Function) it counts from the function's start,
+/// so that a function stays valid when the text before it changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    pub fn empty_at(offset: u32) -> Span {
+        Span { start: offset, end: offset }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn contains(self, offset: u32) -> bool {
+        self.start <= offset && offset < self.end
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    pub fn shifted(self, by: u32) -> Span {
+        Span { start: self.start + by, end: self.end + by }
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Span {
+        Span::new(range.start, range.end)
+    }
+}
+
+/// A line and a column, both from 0. The column counts UTF-16 units, as editors do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Where each line of a text starts.
+#[derive(Clone, Debug)]
+pub struct LineIndex {
+    starts: Vec<u32>,
+}
+
+impl LineIndex {
+    pub fn new(text: &str) -> LineIndex {
+        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+        LineIndex { starts: std::iter::once(0).chain(after_breaks).collect() }
+    }
+
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.starts.partition_point(|&start| start <= offset) as u32 - 1
+    }
+
+    /// The line without its line break; empty at the end of the text if there is no such line.
+    pub fn line_span(&self, text: &str, line: u32) -> Span {
+        let start = self.starts.get(line as usize).map_or(text.len(), |&start| start as usize);
+        let end = self.starts.get(line as usize + 1).map_or(text.len(), |&next| next as usize - 1);
+        Span::new(start, start + text[start..end].trim_end_matches('\r').len())
+    }
+
+    pub fn position(&self, text: &str, offset: u32) -> Position {
+        let line = self.line_of(offset);
+        let before = &text[self.starts[line as usize] as usize..text.floor_char_boundary(offset as usize)];
+        Position { line, column: before.encode_utf16().count() as u32 }
+    }
+
+    /// The offset of a position, or of the end of its line if the line is shorter.
+    pub fn offset(&self, text: &str, position: Position) -> u32 {
+        let line = self.line_span(text, position.line);
+        let mut units = 0;
+        let found = text[line.range()].char_indices().find(|(_, character)| {
+            units += character.len_utf16() as u32;
+            units > position.column
+        });
+        found.map_or(line.end, |(at, _)| line.start + at as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_utf16_units() {
+        let text = "a\r\n😀é%x\n";
+        let lines = LineIndex::new(text);
+        let percent = text.find('%').unwrap() as u32;
+        assert_eq!(lines.position(text, percent), Position { line: 1, column: 3 });
+        assert_eq!(lines.offset(text, Position { line: 1, column: 3 }), percent);
+        assert_eq!(lines.offset(text, Position { line: 0, column: 9 }), 1);
+        assert_eq!(lines.offset(text, Position { line: 7, column: 0 }), text.len() as u32);
+    }
+}
