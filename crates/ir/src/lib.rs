@@ -7,8 +7,10 @@
 mod diagnostic;
 mod int;
 pub mod limits;
+mod mir;
 mod model;
 mod module;
+mod paste;
 mod span;
 
 pub use diagnostic::{Diagnostic, Severity};
