@@ -1,0 +1,47 @@
+//! The project's chores: `cargo xtask --help`.
+
+mod browser;
+mod checks;
+mod shell;
+mod site;
+mod tools;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Sets up, builds, serves and tests IR Lens. Each task installs the tools that it needs.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the page, serve it, and rebuild it when a file changes
+    Serve {
+        #[command(flatten)]
+        build: site::Build,
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Write the static site to dist/
+    Dist(site::Build),
+    /// Run every check, or one kind
+    Test {
+        #[command(subcommand)]
+        only: Option<checks::Check>,
+    },
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    let mut shell = shell::Shell::at_project_root()?;
+    match task {
+        Task::Serve { build, port } => site::serve(&mut shell, build, port),
+        Task::Dist(build) => site::dist(&mut shell, build),
+        Task::Test { only: Some(check) } => check.run(&mut shell),
+        Task::Test { only: None } => checks::run_all(&mut shell),
+    }
+}

@@ -1,0 +1,71 @@
+//! `cargo xtask serve` and `cargo xtask dist`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use clap::Args;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::shell::{Run, Shell};
+use crate::tools;
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Build {
+    /// Build quickly, at the cost of a larger and slower page
+    #[arg(long)]
+    dev: bool,
+}
+
+pub fn serve(shell: &mut Shell, build: Build, port: u16) -> Result<()> {
+    trunk(shell, &format!("serve --dist target/served --port {port}"), build)?.run()
+}
+
+pub fn dist(shell: &mut Shell, build: Build) -> Result<()> {
+    trunk(shell, "build --dist dist", build)?.run()?;
+    name_assets_by_content(Path::new("dist"))?;
+    eprintln!("The site is in dist/.");
+    Ok(())
+}
+
+fn trunk(shell: &mut Shell, task: &str, build: Build) -> Result<Command> {
+    tools::provide_wasm_target(shell)?;
+    tools::provide_npm_packages(shell)?;
+    for tool in [tools::TRUNK, tools::WASM_BINDGEN, tools::BINARYEN] {
+        tool.provide(shell)?;
+    }
+    fs::create_dir_all("target")?;
+    let optimised = if build.dev { "" } else { " --release --cargo-profile site" };
+    let mut command = shell.command(&format!("trunk {task}{optimised}"))?;
+    // Trunk reads this as a flag, and refuses the usual value, 1.
+    if std::env::var_os("NO_COLOR").is_some() {
+        command.env("NO_COLOR", "true");
+    }
+    Ok(command)
+}
+
+/// Renames assets/ after a hash of the site, so that no cache can pair one build's page with
+/// another build's worker.
+fn name_assets_by_content(site: &Path) -> Result<()> {
+    let page = fs::read_to_string(site.join("index.html"))?;
+    let mut hasher = Xxh3::new();
+    hasher.update(page.as_bytes());
+    for file in files_under(&site.join("assets"))? {
+        hasher.update(&fs::read(file)?);
+    }
+    let assets = format!("assets-{:016x}", hasher.digest());
+    fs::rename(site.join("assets"), site.join(&assets))?;
+    fs::write(site.join("index.html"), page.replace("assets/", &format!("{assets}/")))?;
+    Ok(())
+}
+
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        files.extend(if path.is_dir() { files_under(&path)? } else { vec![path] });
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,2 @@
+/** Loads and runs the Yew app. wasm-bindgen writes this module when the site is built. */
+export default function start(): Promise<unknown>;

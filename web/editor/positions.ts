@@ -1,0 +1,44 @@
+import type { ChangeSet, Line, Text } from "@codemirror/state";
+
+/** Both count from 0; the column counts UTF-16 units. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+export interface Edit extends Range {
+  text: string;
+}
+
+/** Answers may be for an older text, so a line past the end is the last one. */
+export function lineAt(text: Text, line: number): Line {
+  return text.line(Math.min(line + 1, text.lines));
+}
+
+export function offsetOf(text: Text, position: Position): number {
+  const line = lineAt(text, position.line);
+  return position.line < text.lines ? Math.min(line.from + position.column, line.to) : line.to;
+}
+
+export function offsetsOf(text: Text, range: Range): { from: number; to: number } {
+  return { from: offsetOf(text, range.start), to: offsetOf(text, range.end) };
+}
+
+export function positionOf(text: Text, offset: number): Position {
+  const line = text.lineAt(offset);
+  return { line: line.number - 1, column: offset - line.from };
+}
+
+/** The last edit comes first, so that applying one does not move those that follow it. */
+export function editsOf(before: Text, changes: ChangeSet): Edit[] {
+  const edits: Edit[] = [];
+  changes.iterChanges((from, to, _newFrom, _newTo, inserted) => {
+    edits.push({ start: positionOf(before, from), end: positionOf(before, to), text: inserted.toString() });
+  });
+  return edits.reverse();
+}

@@ -1,0 +1,3 @@
+fn main() {
+    irlens_web::start_app();
+}

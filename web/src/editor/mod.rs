@@ -1,0 +1,169 @@
+//! The text editor: a binding to the CodeMirror module in web/editor/.
+
+mod data;
+mod piece;
+
+use std::cell::Cell;
+
+use js_sys::{Function, Promise};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Node};
+use yew::Callback;
+
+pub use data::{Edit, Event, Mark, Position, Problem, Range, Scroll, Severity};
+pub use piece::Piece;
+
+type Report = Closure<dyn Fn(JsValue)>;
+type Hover = Closure<dyn Fn(JsValue) -> Promise>;
+type Render = Closure<dyn Fn(usize) -> Node>;
+
+#[wasm_bindgen(raw_module = "./editor.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = Editor)]
+    type View;
+
+    #[wasm_bindgen(constructor, js_class = "Editor")]
+    fn new(parent: &Element, report: &Report, hover: &Hover) -> View;
+    #[wasm_bindgen(method)]
+    fn text(this: &View) -> String;
+    #[wasm_bindgen(method)]
+    fn lines(this: &View, first: u32, last: u32) -> String;
+    #[wasm_bindgen(method, js_name = replaceText)]
+    fn replace_text(this: &View, text: &str);
+    #[wasm_bindgen(method, js_name = replaceRanges)]
+    fn replace_ranges(this: &View, edits: JsValue);
+    #[wasm_bindgen(method, js_name = forgetHistory)]
+    fn forget_history(this: &View);
+    #[wasm_bindgen(method, js_name = setAnnotations)]
+    fn set_annotations(this: &View, lines: &[u32], render: &Render);
+    #[wasm_bindgen(method, js_name = setMarks)]
+    fn set_marks(this: &View, layer: &str, marks: JsValue);
+    #[wasm_bindgen(method, js_name = setProblems)]
+    fn set_problems(this: &View, problems: JsValue);
+    #[wasm_bindgen(method, js_name = setDimmed)]
+    fn set_dimmed(this: &View, dimmed: bool);
+    #[wasm_bindgen(method, js_name = scrollToLine)]
+    fn scroll_to_line(this: &View, line: u32, scroll: JsValue);
+    #[wasm_bindgen(method)]
+    fn select(this: &View, range: JsValue);
+    #[wasm_bindgen(method, js_name = openSearch)]
+    fn open_search(this: &View);
+    #[wasm_bindgen(method)]
+    fn focus(this: &View);
+    #[wasm_bindgen(method)]
+    fn destroy(this: &View);
+}
+
+/// The pointer rests on the text. Answer whenever the help is known.
+pub struct HoverRequest {
+    pub position: Position,
+    resolve: Function,
+}
+
+impl HoverRequest {
+    /// With no pieces, nothing is shown.
+    pub fn answer(self, pieces: &[Piece]) {
+        let content = (!pieces.is_empty()).then(|| piece::to_node(pieces));
+        self.resolve.call1(&JsValue::NULL, &content.into()).expect("resolving a promise does not throw");
+    }
+}
+
+/// Lines count from 0. Dropping the editor removes it from the page.
+pub struct Editor {
+    view: View,
+    render: Cell<Option<Render>>,
+    _callbacks: (Report, Hover),
+}
+
+impl Editor {
+    /// An empty editor. `on_event` is also called from within the methods that change the text.
+    pub fn new(parent: &Element, on_event: Callback<Event>, on_hover: Callback<HoverRequest>) -> Editor {
+        let report = Report::new(move |event| on_event.emit(from_js(event)));
+        let hover = Hover::new(move |position| {
+            let position = from_js(position);
+            Promise::new(&mut |resolve, _| on_hover.emit(HoverRequest { position, resolve }))
+        });
+        Editor {
+            view: View::new(parent, &report, &hover),
+            render: Cell::new(None),
+            _callbacks: (report, hover),
+        }
+    }
+
+    /// Copies the whole text: not for every keystroke.
+    pub fn text(&self) -> String {
+        self.view.text()
+    }
+
+    pub fn lines(&self, first: u32, last: u32) -> String {
+        self.view.lines(first, last)
+    }
+
+    /// Replaces the whole text, as one step to undo.
+    pub fn replace_text(&self, text: &str) {
+        self.view.replace_text(text);
+    }
+
+    /// Makes edits that all refer to the present text, as one step to undo.
+    pub fn replace_ranges(&self, edits: &[Edit]) {
+        self.view.replace_ranges(to_js(&edits));
+    }
+
+    /// Leaves nothing to undo.
+    pub fn forget_history(&self) {
+        self.view.forget_history();
+    }
+
+    /// Annotates `lines`. `render` gets an index into them, and only for lines that come into view.
+    pub fn set_annotations(&self, lines: &[u32], render: impl Fn(usize) -> Vec<Piece> + 'static) {
+        let render = Render::new(move |index| piece::to_node(&render(index)));
+        self.view.set_annotations(lines, &render);
+        self.render.set(Some(render));
+    }
+
+    /// Replaces the marks of one layer, and leaves the other layers alone.
+    pub fn set_marks(&self, layer: &str, marks: &[Mark]) {
+        self.view.set_marks(layer, to_js(&marks));
+    }
+
+    pub fn set_problems(&self, problems: &[Problem]) {
+        self.view.set_problems(to_js(&problems));
+    }
+
+    /// Fades the annotations, to show that they are for an earlier text.
+    pub fn set_dimmed(&self, dimmed: bool) {
+        self.view.set_dimmed(dimmed);
+    }
+
+    pub fn scroll_to_line(&self, line: u32, scroll: Scroll) {
+        self.view.scroll_to_line(line, to_js(&scroll));
+    }
+
+    /// Selects a range and brings it into view, without an event.
+    pub fn select(&self, range: Range) {
+        self.view.select(to_js(&range));
+    }
+
+    pub fn open_search(&self) {
+        self.view.open_search();
+    }
+
+    pub fn focus(&self) {
+        self.view.focus();
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        self.view.destroy();
+    }
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).expect("plain data converts to JavaScript")
+}
+
+fn from_js<T: serde::de::DeserializeOwned>(value: JsValue) -> T {
+    serde_wasm_bindgen::from_value(value).expect("web/editor/ sends the types of data.rs")
+}
