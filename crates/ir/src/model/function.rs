@@ -1,7 +1,7 @@
 //! A function: arenas of blocks, instructions and values, over its own copy of its text.
 //!
 //! A function refers to globals, named types, attribute groups and metadata by name or number
-//! alone. So it depends on nothing but its text, and can be cached by content.
+//! alone. So it depends only on its text and the module's named types, and can be cached by content.
 
 use std::fmt;
 use std::ops::{Index, Range};

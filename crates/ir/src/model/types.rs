@@ -1,8 +1,9 @@
 //! Types. MIR's low-level types map onto IR's: `s32` is `i32`, and `p1` is `ptr addrspace(1)`.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::Name;
+use super::{Name, Quoted};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -88,6 +89,15 @@ impl Type {
 }
 
 impl FloatKind {
+    pub const ALL: [FloatKind; 7] = {
+        use FloatKind::*;
+        [Half, BFloat, Float, Double, X86Fp80, Fp128, PpcFp128]
+    };
+
+    pub fn keyword(self) -> &'static str {
+        ["half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128"][self as usize]
+    }
+
     pub fn bits(self) -> u32 {
         match self {
             FloatKind::Half | FloatKind::BFloat => 16,
@@ -97,4 +107,50 @@ impl FloatKind {
             FloatKind::Fp128 | FloatKind::PpcFp128 => 128,
         }
     }
+}
+
+/// As IR spells it. An unknown type is `?`.
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Type::Unknown => out.write_str("?"),
+            Type::Void => out.write_str("void"),
+            Type::Int(width) => write!(out, "i{width}"),
+            Type::Float(kind) => out.write_str(kind.keyword()),
+            Type::Pointer(0) => out.write_str("ptr"),
+            Type::Pointer(space) => write!(out, "ptr addrspace({space})"),
+            Type::Vector(vector) => {
+                let scale = if vector.scalable { "vscale x " } else { "" };
+                write!(out, "<{scale}{} x {}>", vector.lanes, vector.element)
+            }
+            Type::Array(array) => write!(out, "[{} x {}]", array.length, array.element),
+            Type::Struct(body) => {
+                let (open, close) = if body.packed { ("<{", "}>") } else { ("{", "}") };
+                let gap = if body.fields.is_empty() { "" } else { " " };
+                write!(out, "{open}{gap}{}{gap}{close}", listed(&body.fields))
+            }
+            Type::Named(name) if name.parse::<u32>().is_ok() => write!(out, "%{name}"),
+            Type::Named(name) => write!(out, "%{}", Quoted(name)),
+            Type::Function(function) => function.fmt(out),
+            Type::Label => out.write_str("label"),
+            Type::Metadata => out.write_str("metadata"),
+            Type::Token => out.write_str("token"),
+            Type::Other(spelled) => out.write_str(spelled),
+        }
+    }
+}
+
+impl fmt::Display for FunctionType {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let rest = match (self.variadic, self.parameters.is_empty()) {
+            (false, _) => "",
+            (true, true) => "...",
+            (true, false) => ", ...",
+        };
+        write!(out, "{} ({}{rest})", self.result, listed(&self.parameters))
+    }
+}
+
+fn listed(types: &[Type]) -> String {
+    types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,223 @@
+//! A text, indexed into functions and module-level entities that are each parsed on demand.
+
+mod assumptions;
+mod contents;
+mod data_layout;
+mod sizes;
+mod table;
+mod triple;
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use self::contents::Contents;
+use self::data_layout::DataLayout;
+use self::sizes::Shape;
+use crate::limits::TEXT_BYTES;
+use crate::ll::{self, Parsed, Parser, Scope};
+use crate::{Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Span, Type, mir, paste};
+
+#[derive(Default)]
+pub struct Module {
+    text: String,
+    /// The text after paste clean-up, if that changed it.
+    cleaned: Option<String>,
+    contents: Contents,
+    /// One for each of the contents' entries.
+    functions: Vec<OnceLock<Arc<Function>>>,
+    layout: DataLayout,
+    scope: Scope,
+    shapes: FxHashMap<Name, OnceLock<Option<Shape>>>,
+}
+
+/// A function that has been found in the text, but not necessarily parsed.
+#[derive(Clone, Debug)]
+pub struct FunctionEntry {
+    pub name: Name,
+    pub language: Language,
+    /// Where [`Function::text`] lies in the module's text.
+    pub span: Span,
+    /// In a dump, the heading above this copy of the function, such as `After InstCombinePass`.
+    pub pass: Option<Name>,
+}
+
+impl Module {
+    pub fn read(text: String) -> Module {
+        if text.len() > TEXT_BYTES {
+            let message = format!("the text is longer than the limit of {} MB", TEXT_BYTES >> 20);
+            return Module::refused(text, Diagnostic::error(Span::default(), message));
+        }
+        let cleaned = paste::clean(&text);
+        let code = cleaned.text.as_deref().unwrap_or(&text);
+        let mut contents = Contents::find(code, &cleaned.headings);
+        contents.diagnostics.extend(cleaned.diagnostics);
+        contents.triple = contents.triple.or_else(|| triple::from_run_line(&text));
+        let layout = contents.data_layout();
+        let mut scope = layout.scope();
+        scope.define_types(code, &contents.types, &mut contents.diagnostics);
+        contents.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        let module = Module {
+            functions: contents.entries.iter().map(|_| OnceLock::new()).collect(),
+            shapes: scope.types.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
+            text,
+            cleaned: cleaned.text,
+            contents,
+            layout,
+            scope,
+        };
+        match module.is_unreadable().then(|| paste::foreign(&module.text)).flatten() {
+            Some(diagnostic) => Module::refused(module.text, diagnostic),
+            None => module,
+        }
+    }
+
+    fn refused(text: String, cause: Diagnostic) -> Module {
+        let mut module = Module { text, ..Module::default() };
+        module.contents.diagnostics.push(cause);
+        module
+    }
+
+    /// Assembly and MLIR have lines that look like the start of a lone body, but none that parses.
+    fn is_unreadable(&self) -> bool {
+        let is_broken_body = |index: usize| {
+            let entry = &self.entries()[index];
+            entry.language == Language::Ir
+                && !self.code(entry.span).starts_with("define")
+                && self.function(index).has_errors()
+        };
+        let has_errors = self.diagnostics().iter().any(Diagnostic::is_error);
+        let has_entities =
+            self.contents.globals.spans().next().is_some() || self.contents.layout_text.is_some();
+        (has_errors || !has_entities) && (0..self.entries().len()).all(is_broken_body)
+    }
+
+    /// Reads a new version of the text, keeping the parsed functions whose text has not changed.
+    pub fn reread(self, text: String) -> Module {
+        let mut module = Module::read(text);
+        if module.scope != self.scope {
+            return module;
+        }
+        let mut parsed: FxHashMap<(&Name, usize), Vec<&Arc<Function>>> = FxHashMap::default();
+        for function in self.functions.iter().filter_map(OnceLock::get) {
+            parsed.entry((&function.name, function.text.len())).or_default().push(function);
+        }
+        let kept = module.entries().iter().map(|entry| {
+            let text = module.code(entry.span);
+            let candidates = parsed.get(&(&entry.name, text.len())).map_or(&[][..], Vec::as_slice);
+            let same = candidates.iter().find(|old| old.language == entry.language && old.text == text);
+            same.map_or_else(OnceLock::new, |&function| function.clone().into())
+        });
+        module.functions = kept.collect();
+        module
+    }
+
+    /// The text as the user gave it. Clean-up only blanks bytes, so offsets are the same before and after.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn code(&self, span: Span) -> &str {
+        &self.cleaned.as_ref().unwrap_or(&self.text)[span.range()]
+    }
+
+    fn parser(&self, span: Span) -> Parser<'_> {
+        Parser::new(self.cleaned.as_ref().unwrap_or(&self.text), span, &self.scope)
+    }
+
+    /// The target triple, from the IR or else from a test's `RUN` line.
+    pub fn triple(&self) -> Option<&str> {
+        self.contents.triple.as_deref()
+    }
+
+    /// The defined functions in the text's order. Those of a MIR file are its MIR documents.
+    pub fn entries(&self) -> &[FunctionEntry] {
+        &self.contents.entries
+    }
+
+    /// The function of an entry, parsed once and kept.
+    pub fn function(&self, index: usize) -> Arc<Function> {
+        self.functions[index].get_or_init(|| Arc::new(self.parse_function(index))).clone()
+    }
+
+    /// The function of an entry, not kept: for one pass over a large file.
+    pub fn parse_function(&self, index: usize) -> Function {
+        let entry = &self.entries()[index];
+        match entry.language {
+            Language::Ir => ll::function(&entry.name, self.code(entry.span), &self.scope),
+            Language::Mir => mir::parse(&entry.name, self.code(entry.span)),
+        }
+    }
+
+    /// The IR function of this name that is embedded in a MIR file. None if it has errors.
+    pub fn embedded_function(&self, name: &str) -> Option<Arc<Function>> {
+        let parse = |span| {
+            let function = ll::function(&name.into(), self.code(span), &self.scope);
+            (!function.has_errors()).then(|| Arc::new(function))
+        };
+        self.contents.embedded.get(name, parse).cloned()
+    }
+
+    /// What indexing found wrong outside the functions. Spans are the module's.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.contents.diagnostics
+    }
+
+    /// Parses every entity outside the functions, and reports what is wrong with them.
+    pub fn check_entities(&self) -> Vec<Diagnostic> {
+        let contents = &self.contents;
+        let globals = contents.globals.spans().filter(|&span| !self.code(span).starts_with("define"));
+        let nodes = contents.metadata.spans().chain(contents.named_metadata.iter().copied());
+        let embedded = contents.embedded.spans().flat_map(|span| {
+            let found = ll::function(&Name::default(), self.code(span), &self.scope).diagnostics;
+            found.into_iter().map(move |found| Diagnostic { span: found.span.shifted(span.start), ..found })
+        });
+        let mut found: Vec<Diagnostic> = globals
+            .filter_map(|span| self.error_in(span, Parser::global))
+            .chain(nodes.filter_map(|span| self.error_in(span, Parser::metadata_definition)))
+            .chain(contents.groups.spans().filter_map(|span| self.error_in(span, Parser::attribute_group)))
+            .chain(embedded)
+            .collect();
+        found.sort_by_key(|diagnostic| diagnostic.span);
+        found
+    }
+
+    fn error_in<'a, T>(&'a self, span: Span, read: fn(&mut Parser<'a>) -> Parsed<T>) -> Option<Diagnostic> {
+        let mut parser = self.parser(span);
+        read(&mut parser).and_then(|_| parser.finish()).err().map(|error| *error)
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Global> {
+        self.contents.globals.get(name, |span| self.parser(span).global().ok())
+    }
+
+    /// The body of `%name`; None if it is opaque or missing. No type holds itself, and none nests
+    /// more deeply than [`NESTING_DEPTH`](crate::limits::NESTING_DEPTH) through its names.
+    pub fn named_type(&self, name: &str) -> Option<&Type> {
+        self.scope.body(name)
+    }
+
+    pub fn metadata(&self, number: u32) -> Option<&Metadata> {
+        self.contents.metadata.get(&number, |span| self.parser(span).metadata_definition().ok())
+    }
+
+    /// The node that a reference names, or the node itself if it is no reference.
+    pub fn resolve<'a>(&'a self, node: &'a Metadata) -> Option<&'a Metadata> {
+        match node {
+            Metadata::Reference(number) => self.metadata(*number),
+            _ => Some(node),
+        }
+    }
+
+    pub fn attribute_group(&self, number: u32) -> Option<&[Attribute]> {
+        self.contents.groups.get(&number, |span| self.parser(span).attribute_group().ok()).map(Vec::as_slice)
+    }
+
+    /// Finds an attribute in a list or in the groups that the list refers to.
+    pub fn find_attribute<'a>(&'a self, list: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+        list.iter().find_map(|attribute| match attribute.group() {
+            Some(group) => self.attribute_group(group)?.iter().find(|member| member.name == name),
+            None => (attribute.name == name).then_some(attribute),
+        })
+    }
+}
