@@ -7,6 +7,7 @@
 mod diagnostic;
 mod int;
 pub mod limits;
+mod lines;
 mod ll;
 mod mir;
 mod model;

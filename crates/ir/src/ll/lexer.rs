@@ -130,7 +130,7 @@ impl<'a> Lexer<'a> {
 
 /// What a name or a string stands for. Escapes that do not give UTF-8 stay as they are spelled, so
 /// that different names stay different.
-pub(super) fn unquote(spelled: &str) -> Cow<'_, str> {
+pub(crate) fn unquote(spelled: &str) -> Cow<'_, str> {
     let Some(inner) = spelled.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
         return spelled.into();
     };

@@ -22,6 +22,7 @@ mod types;
 mod typing;
 
 pub(crate) use body::function;
+pub(crate) use lexer::unquote;
 pub(crate) use parser::{Parsed, Parser};
 pub(crate) use scope::Scope;
 

@@ -1,0 +1,163 @@
+//! Finds the MIR functions of a text in one scan of its lines, without parsing them.
+
+use std::iter::Peekable;
+
+use super::{document, yaml};
+use crate::lines::{Line, lines};
+use crate::paste::shape::{self, MACHINE_DUMP_END, MACHINE_DUMP_START};
+use crate::{Diagnostic, FunctionEntry, Language, Name, Span};
+
+#[derive(Debug, Default)]
+pub struct MirIndex {
+    pub entries: Vec<FunctionEntry>,
+    /// The IR module at the head of a MIR file.
+    pub embedded: Option<Span>,
+    /// True if only `embedded` is IR. Otherwise whatever lies outside the entries may be.
+    pub is_whole_text: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The name of a function whose text gives none.
+const UNNAMED: &str = "body";
+
+pub fn index(text: &str) -> MirIndex {
+    let mut found = MirIndex::default();
+    let mut lines = lines(text).peekable();
+    let (mut has_ir, mut has_mir) = (false, false);
+    // The first line since the last function that belongs to none yet.
+    let mut loose: Option<Line> = None;
+    while let Some(line) = lines.next() {
+        let content = line.content;
+        if content.starts_with(MACHINE_DUMP_START) {
+            found.dump(line, &mut lines);
+        } else if is_marker(content) {
+            if content[3..].trim_ascii_start().starts_with('|') {
+                found.module(line, &mut lines);
+            }
+        } else if line.is_blank_or_comment() {
+            continue;
+        } else if content.starts_with("define ") {
+            has_ir = true;
+            lines.find(|line| line.content == "}" || line.content.starts_with(MACHINE_DUMP_START)).inspect(
+                |&last| {
+                    if last.content != "}" {
+                        found.dump(last, &mut lines);
+                    }
+                },
+            );
+            loose = None;
+            continue;
+        } else if document::starts_header(content) {
+            found.document(line, &mut lines);
+        } else if !has_ir && !has_mir && shape::is_machine_instruction(content) {
+            found.lone_body(loose.unwrap_or(line), line, &mut lines);
+        } else {
+            has_ir |= shape::is_ir_instruction(content);
+            loose = loose.or(shape::is_machine_label(content).then_some(line));
+            continue;
+        }
+        has_mir |= !is_marker(content) || found.embedded.is_some();
+        loose = None;
+    }
+    found.is_whole_text = has_mir && !has_ir;
+    found
+}
+
+/// The `---` before a YAML document or the `...` after one.
+fn is_marker(line: &str) -> bool {
+    matches!(line.as_bytes(), [b'-', b'-', b'-'] | [b'-', b'-', b'-', b' ' | b'\t', ..] | [b'.', b'.', b'.'])
+        || line.starts_with("... ")
+}
+
+impl MirIndex {
+    fn add(&mut self, name: Name, start: usize, end: usize) {
+        self.entries.push(FunctionEntry {
+            name,
+            language: Language::Mir,
+            span: Span::new(start, end),
+            pass: None,
+        });
+    }
+
+    fn module<'a>(&mut self, marker: Line, lines: &mut Peekable<impl Iterator<Item = Line<'a>>>) {
+        let mut end = marker.next;
+        let is_outside = |line: &Line| {
+            (is_marker(line.content)
+                || line.content.starts_with('#')
+                || document::starts_header(line.content))
+                && line.indent() <= marker.indent()
+        };
+        while let Some(line) = lines.next_if(|line| !is_outside(line)) {
+            end = line.next;
+        }
+        self.embedded.get_or_insert(Span::new(marker.next, end));
+    }
+
+    fn document<'a>(&mut self, first: Line<'a>, lines: &mut Peekable<impl Iterator<Item = Line<'a>>>) {
+        let (mut name, mut in_body, mut has_blocks) = (None, false, false);
+        let (mut line, mut end) = (first, first.next);
+        loop {
+            let is_key = |key| line.content.starts_with(key) && line.indent() <= first.indent();
+            if is_key("name:") {
+                name = Some(yaml::scalar(&line.content["name:".len()..]));
+            }
+            has_blocks |= in_body && !line.is_blank_or_comment() && !yaml::is_key_at(&line, first.indent());
+            in_body |= is_key("body:");
+            if !line.is_blank_or_comment() {
+                end = line.next;
+            }
+            let starts_another = |next: &Line| {
+                let is_second_name = name.is_some() && next.content.starts_with("name:");
+                is_marker(next.content)
+                    || next.content.starts_with(MACHINE_DUMP_START)
+                    || (is_second_name || next.content.starts_with("define "))
+                        && next.indent() <= first.indent()
+            };
+            let Some(next) = lines.next_if(|next| !starts_another(next)) else { break };
+            line = next;
+        }
+        let name = name.unwrap_or(UNNAMED.into());
+        if has_blocks {
+            self.add(name, first.start, end);
+        } else {
+            let message = format!("`{name}` has no body, so there is nothing to analyse");
+            self.diagnostics.push(Diagnostic::warning(first.content_range().into(), message));
+        }
+    }
+
+    fn dump<'a>(&mut self, first: Line, lines: &mut Peekable<impl Iterator<Item = Line<'a>>>) {
+        let title = &first.content[MACHINE_DUMP_START.len()..];
+        let name = title.rsplit_once(':').map_or(title, |(name, _)| name);
+        let (mut end, mut has_blocks) = (first.next, false);
+        let starts_another =
+            |line: &Line| line.content.starts_with(MACHINE_DUMP_START) || line.content.starts_with("define ");
+        while let Some(line) = lines.next_if(|line| !starts_another(line)) {
+            end = line.next;
+            has_blocks = has_blocks || shape::is_machine_label(line.content);
+            if line.content.starts_with(MACHINE_DUMP_END) {
+                break;
+            }
+        }
+        // Passes that run before instruction selection print functions with no blocks.
+        if has_blocks {
+            self.add(name.into(), first.start, end);
+        }
+    }
+
+    fn lone_body<'a>(
+        &mut self,
+        first: Line,
+        last: Line,
+        lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
+    ) {
+        let mut end = last.next;
+        let is_outside = |line: &Line| {
+            is_marker(line.content)
+                || [MACHINE_DUMP_START, MACHINE_DUMP_END].iter().any(|edge| line.content.starts_with(edge))
+        };
+        while let Some(line) = lines.next_if(|line| !is_outside(line)) {
+            end = line.next;
+        }
+        self.add(UNNAMED.into(), first.start, end);
+    }
+}

@@ -1,0 +1,272 @@
+use std::fmt::Write;
+
+use expect_test::{Expect, expect};
+
+use super::*;
+use crate::{Named, OperandKind};
+
+fn functions(text: &str) -> Vec<Function> {
+    index(text).entries.iter().map(|entry| parse(&entry.name, &text[entry.span.range()])).collect()
+}
+
+fn only_function(text: &str) -> Function {
+    let [function] = functions(text).try_into().expect("one function");
+    function
+}
+
+/// The blocks, and each instruction with the kinds of its operands.
+fn check(text: &str, expected: Expect) {
+    let function = only_function(text);
+    let mut out = String::new();
+    for (block, data) in function.blocks.iter() {
+        let successors =
+            data.listed_successors.iter().flatten().map(|&to| format!(" -> {}", function.block_name(to)));
+        writeln!(out, "{}{}", function.block_name(block), successors.collect::<String>()).unwrap();
+        for inst in function.insts_of(block) {
+            let operands = function.operands_of(inst).iter().map(|operand| {
+                let kind = match &operand.kind {
+                    OperandKind::Value(value) | OperandKind::Constant(value) => {
+                        let class = function[*value].class.as_deref().unwrap_or("_");
+                        format!("{}:{class}:{:?}", function.value_name(*value), function[*value].ty)
+                    }
+                    OperandKind::Block(block) => function.block_name(*block),
+                    kind => format!("{kind:?}"),
+                };
+                let flags = operand.flags.iter_names().map(|(name, _)| format!("{name} "));
+                let part = operand.subregister.iter().map(|part| format!(".{part}"));
+                flags.chain([kind]).chain(part).collect::<String>()
+            });
+            let flags: String =
+                function[inst].flags.iter_names().map(|(name, _)| format!("{name} ")).collect();
+            let line = format!(
+                "  {flags}{} {}",
+                function.opcode_name(inst),
+                operands.collect::<Vec<_>>().join(", ")
+            );
+            writeln!(out, "{}", line.trim_end()).unwrap();
+        }
+    }
+    expected.assert_eq(&(out + &diagnostics(&function)));
+}
+
+fn diagnostics(function: &Function) -> String {
+    let lines = function.diagnostics.iter().map(|found| {
+        format!("{:?} at `{}`: {}\n", found.severity, function.source(found.span), found.message)
+    });
+    lines.collect()
+}
+
+const DOCUMENT: &str = "\
+--- |
+  define void @\"a b\"() {
+  body:
+    ret void
+  }
+...
+---
+name:            'a b'
+tracksRegLiveness: true
+registers:
+  - { id: 0, class: gr32, preferred-register: '%1' }
+  - { id: 9, class: gr32 }
+  - id: 1
+    class: gr64
+liveins:
+  - { reg: '$edi', virtual-reg: '%0' }
+fixedStack:
+  - { id: 0, offset: 8, size: 4, isImmutable: true }
+stack:
+  - { id: 0, name: größe, size: 16, alignment: 8 }
+constants:
+  - id: 0
+    value: 'i64 7'
+machineFunctionInfo:
+  savePoint: '%bb.2'
+jumpTable:
+  kind: block-address
+  entries:
+    - id: 0
+      blocks: [ '%bb.2', '%bb.1.loop' ]
+body:             |
+  bb.0:
+    successors: %bb.2(0x40000000), %bb.1(0x40000000)
+    liveins: $edi, $xmm0:0x000F
+
+    %0 = COPY $edi ; a comment
+    %1 = SUBREG_TO_REG 0, killed %0, %subreg.sub_32bit
+    JMP64m $noreg, 8, %1, %jump-table.0, _
+
+  bb.2 (landing-pad, align 16):
+  bb.1.loop:
+    DBG_VALUE %1.sub_8bit, $noreg, !3, !DIExpression(), debug-location !4
+    RET 0
+...
+";
+
+#[test]
+fn a_document_has_its_body_and_header() {
+    check(DOCUMENT, expect![[""]]);
+    let function = only_function(DOCUMENT);
+    let machine = function.machine.as_ref().unwrap();
+    assert_eq!(function.name, "a b");
+    assert!(machine.tracks_liveness && function.is_ssa);
+    assert!(DOCUMENT[index(DOCUMENT).embedded.unwrap().range()].ends_with("ret void\n  }\n"));
+    let declared: Vec<_> =
+        machine.declared_registers.iter().map(|&(_, span)| function.source(span)).collect();
+    assert_eq!(
+        declared,
+        ["  - { id: 0, class: gr32, preferred-register: '%1' }\n", "  - id: 1\n    class: gr64\n"]
+    );
+    let tables = (&machine.live_ins, &machine.stack_objects, &machine.jump_tables, &machine.constants);
+    expect![[""]].assert_eq(&format!("{tables:?}"));
+}
+
+#[test]
+fn mentions_cover_the_header_and_the_body() {
+    let function = only_function(DOCUMENT);
+    let mentions = function.mentions.iter().map(|mention| {
+        let name = match mention.of {
+            Named::Value(value) => function.value_name(value),
+            Named::Block(block) => function.block_name(block),
+        };
+        format!("{} {name} {:?}\n", function.source(mention.span), mention.role)
+    });
+    expect![[""]].assert_eq(&mentions.collect::<String>());
+}
+
+#[test]
+fn operands_of_every_kind() {
+    check(
+        "bb.0:
+           %a:gpr(<vscale x 2 x s8>), %b:_ = nsw nuw G_SDIVREM undef %c(p1), i128 -1, float 1.0
+           CALL target-flags(x86-plt) @\"f\\01\" + 8, &memcpy, <mcsymbol .L0>, csr_64, implicit-def dead $eax
+           X intpred(ult), floatpred(une), intrinsic(@llvm.trap), shufflemask(1, undef), target-index(t) - 4
+           Y blockaddress(@f, %ir-block.x), %stack.1.x, 18446744073709551615, pre-instr-symbol <mcsymbol a>
+           frame-setup CFI_INSTRUCTION offset $w30, -16, debug-location !1
+           INLINEASM &\"a; b\", 1 /* sideeffect */, 10 /* regdef */, def %d:gr32, 9, %d(tied-def 3), !7
+           BUNDLE implicit-def $r0 {
+             $r0 = A2_tfrsi 1
+             J2_jump internal $r0
+           }",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn memory_operands_old_and_new() {
+    let function = only_function(
+        "G_X :: (volatile \"t\" load store syncscope(\"one\") seq_cst acquire (s32) on %ir.\"a b\" + 4, align 2, \
+         basealign 8, addrspace 1, !tbaa !3), (load 2 from %fixed-stack.1), (store unknown-size into `ptr null`)",
+    );
+    let operands = function.insts.values().flat_map(|inst| inst.memory_operands());
+    expect![[""]].assert_eq(&operands.map(|operand| format!("{operand:?}\n")).collect::<String>());
+}
+
+#[test]
+fn a_dump_is_read_beside_ir() {
+    let text = "\
+define void @f() {
+bb.0:
+  ret void
+}
+# Machine code for function f: NoPHIs, TracksLiveness
+Frame Objects:
+  fi#-1: size=4, align=16, fixed, at location [SP+8]
+  fi#0: dead
+Jump Tables:
+%jump-table.0: %bb.1 %bb.1
+Function Live Ins: $rdi in %1, $esi
+
+0B\tbb.0.entry:
+\t  successors: %bb.1(0x80000000); %bb.1(100.00%)
+16B\t  undef %2.sub_32bit:gr64 = COPY %1:gr32, debug-location !4; a.c:2:9
+32B\t  CALL @h, <regmask $bh $bl and 9 more...> :: (load (s8) from %ir.<badref>, !tbaa <0x55d0>)
+
+48B\tbb.1 (%ir-block.7):
+\t; predecessors: %bb.0
+64B\t  INLINEASM &\"nop\" [sideeffect] [maystore] [attdialect], $0:[reguse tiedto:$0], %2:gr64
+80B\t  BUNDLE debug-location !4; a.c:3:1 {
+\t    RET 0
+\t  }
+
+# End machine code for function f.
+";
+    assert!(!index(text).is_whole_text);
+    check(text, expect![[""]]);
+    let function = only_function(text);
+    assert!(!function.is_ssa);
+    let machine = function.machine.unwrap();
+    expect![[""]].assert_eq(&format!("{:?}", (machine.live_ins, machine.stack_objects, machine.jump_tables)));
+}
+
+#[test]
+fn a_fragment_gets_stand_ins_for_its_missing_blocks() {
+    check(
+        "bb.4:
+           %1:_(s8) = G_PHI %0(s8), %bb.2, %2(s8), %bb.4
+           %2:_(s8) = G_ADD %1, %1
+           G_BRCOND %2, %bb.4
+           G_BR %bb.7",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn errors_name_their_place_and_cause() {
+    let function = only_function(
+        "name: f\nregisters: [ {id: 0\nbody: |
+           bb.0:
+             %0:_(s32) G_ADD
+             %1:_(q7) = COPY $w0
+             %2:_(s8) = COPY w0
+             G_X %2(s16)
+             G_X i32 %1
+             G_X &\"open
+             G_X 99999999999999999999
+             G_X :: (fetch 4)
+             %3 = add i32 1, 2
+             G_BR %bb.9
+           bb.0:
+             BUNDLE {",
+    );
+    expect![[""]].assert_eq(&diagnostics(&function));
+}
+
+#[test]
+fn what_llc_reads_gets_only_warnings() {
+    let function =
+        only_function("name: f\nbody: |\n bb.0:\n  %0:_(s8) = COPY %5\n  %0:_(s8) = COPY undef %6\n");
+    assert!(!function.is_ssa);
+    expect![[""]].assert_eq(&diagnostics(&function));
+}
+
+#[test]
+fn ir_is_never_taken_for_mir() {
+    for text in [
+        "name:\n  br label %body\nbody:\n  ret void",
+        "bb.0:\n  %A = add i8 1, 2",
+        "$c = comdat any",
+        "%T = type { i8 }",
+    ] {
+        let found = index(text);
+        assert!(found.entries.is_empty() && !found.is_whole_text, "{text}");
+    }
+}
+
+#[test]
+fn documents_need_no_markers_or_indentation() {
+    let names: Vec<_> =
+        functions("name: f\nbody: |\nbb.0:\nliveins: $w0\nRET\nname: g\nbody: |\n  bb.0:\n---\nname: h\n")
+            .iter()
+            .map(|function| format!("{} {}", function.name, function.insts.len()))
+            .collect();
+    assert_eq!(names, ["f 1", "g 0"]);
+}
+
+#[test]
+fn no_cut_of_a_document_panics() {
+    let ends = (0..DOCUMENT.len()).filter(|&at| DOCUMENT.is_char_boundary(at));
+    for function in ends.flat_map(|at| [&DOCUMENT[..at], &DOCUMENT[at..]]).flat_map(functions) {
+        assert!(function.diagnostics.iter().all(|found| function.text.get(found.span.range()).is_some()));
+    }
+}
