@@ -105,7 +105,19 @@ body:             |
 
 #[test]
 fn a_document_has_its_body_and_header() {
-    check(DOCUMENT, expect![[""]]);
+    check(
+        DOCUMENT,
+        expect![[r#"
+        %bb.0 -> %bb.2 -> %bb.1
+          COPY DEF %0:gr32:Unknown, Physical("edi")
+          SUBREG_TO_REG DEF %1:gr64:Unknown, Immediate(0), KILLED %0:gr32:Unknown, SubregisterIndex("sub_32bit")
+          JMP64m NoRegister, Immediate(8), %1:gr64:Unknown, Slot { slot: JumpTable(0), offset: 0 }, NoRegister
+        %bb.2
+        %bb.1
+          DBG_VALUE %1:gr64:Unknown.sub_8bit, NoRegister, Metadata(Reference(3)), Metadata(Specialized(SpecializedNode { kind: "DIExpression", fields: [] }))
+          RET Immediate(0)
+    "#]],
+    );
     let function = only_function(DOCUMENT);
     let machine = function.machine.as_ref().unwrap();
     assert_eq!(function.name, "a b");
@@ -118,7 +130,7 @@ fn a_document_has_its_body_and_header() {
         ["  - { id: 0, class: gr32, preferred-register: '%1' }\n", "  - id: 1\n    class: gr64\n"]
     );
     let tables = (&machine.live_ins, &machine.stack_objects, &machine.jump_tables, &machine.constants);
-    expect![[""]].assert_eq(&format!("{tables:?}"));
+    expect![[r#"([LiveIn { physical: "edi", virtual_register: Some(value0) }], [StackObject { slot: FixedStack(0), name: None, offset: 8, size: Some(4), align: None, spill_slot: false, immutable: true, aliased: false }, StackObject { slot: Stack(0), name: Some("größe"), offset: 0, size: Some(16), align: Some(8), spill_slot: false, immutable: false, aliased: true }], [(0, [block1, block2])], [(0, TypedConstant { ty: Int(64), constant: Int(i64 7) })])"#]].assert_eq(&format!("{tables:?}"));
 }
 
 #[test]
@@ -131,7 +143,24 @@ fn mentions_cover_the_header_and_the_body() {
         };
         format!("{} {name} {:?}\n", function.source(mention.span), mention.role)
     });
-    expect![[""]].assert_eq(&mentions.collect::<String>());
+    expect![[r#"
+        %1 %1 Aside
+        %0 %0 Aside
+        %bb.2 %bb.2 Aside
+        %bb.2 %bb.2 Aside
+        %bb.1.loop %bb.1 Aside
+        bb.0 %bb.0 Definition
+        %bb.2 %bb.2 Aside
+        %bb.1 %bb.1 Aside
+        %0 %0 Definition
+        %1 %1 Definition
+        %0 %0 Use
+        %1 %1 Use
+        bb.2 %bb.2 Definition
+        bb.1.loop %bb.1 Definition
+        %1 %1 Debug
+    "#]]
+    .assert_eq(&mentions.collect::<String>());
 }
 
 #[test]
@@ -148,7 +177,18 @@ fn operands_of_every_kind() {
              $r0 = A2_tfrsi 1
              J2_jump internal $r0
            }",
-        expect![[""]],
+        expect![[r#"
+            %bb.0
+              NUW NSW G_SDIVREM DEF %a:gpr:Vector(VectorType { lanes: 2, scalable: true, element: Int(8) }), DEF %b:_:Vector(VectorType { lanes: 2, scalable: true, element: Int(8) }), UNDEF %c:_:Pointer(1), i128 -1:_:Int(128), float 1.0:_:Float(Float)
+              CALL TARGET_FLAGS Global { name: "f\u{1}", offset: 8 }, Symbol { name: "memcpy", offset: 0 }, Symbol { name: ".L0", offset: 0 }, RegisterMask("csr_64"), DEF IMPLICIT DEAD Physical("eax")
+              X Predicate(Int(Ult)), Predicate(Float(Une)), Intrinsic("llvm.trap"), ShuffleMask([1, -1]), TargetIndex { name: "t", offset: -4 }
+              Y Other("blockaddress(@f, %ir-block.x)"), Slot { slot: Stack(1), offset: 0 }, Immediate(-1)
+              FRAME_SETUP CFI_INSTRUCTION Other("offset $w30, -16")
+              INLINEASM Symbol { name: "a; b", offset: 0 }, Immediate(1), Immediate(10), DEF %d:gr32:Unknown, Immediate(9), TIED %d:gr32:Unknown, Metadata(Reference(7))
+              BUNDLED_WITH_NEXT BUNDLE DEF IMPLICIT Physical("r0")
+              BUNDLED_WITH_PREVIOUS BUNDLED_WITH_NEXT A2_tfrsi DEF Physical("r0"), Immediate(1)
+              BUNDLED_WITH_PREVIOUS J2_jump INTERNAL Physical("r0")
+        "#]],
     );
 }
 
@@ -159,7 +199,11 @@ fn memory_operands_old_and_new() {
          basealign 8, addrspace 1, !tbaa !3), (load 2 from %fixed-stack.1), (store unknown-size into `ptr null`)",
     );
     let operands = function.insts.values().flat_map(|inst| inst.memory_operands());
-    expect![[""]].assert_eq(&operands.map(|operand| format!("{operand:?}\n")).collect::<String>());
+    expect![[r#"
+        MemoryOperand { flags: MemoryFlags(LOAD | STORE | VOLATILE), target_flags: ["t"], ty: Int(32), pointee: IrValue("a b"), offset: 4, align: Some(2), base_align: Some(8), address_space: Some(1), ordering: SeqCst, failure_ordering: Acquire, sync_scope: Some("one"), attachments: [Attachment { kind: "tbaa", node: Reference(3), span: Span { start: 122, end: 132 } }], span: Span { start: 7, end: 133 } }
+        MemoryOperand { flags: MemoryFlags(LOAD), target_flags: [], ty: Int(16), pointee: Slot(FixedStack(1)), offset: 0, align: None, base_align: None, address_space: None, ordering: NotAtomic, failure_ordering: NotAtomic, sync_scope: None, attachments: [], span: Span { start: 135, end: 163 } }
+        MemoryOperand { flags: MemoryFlags(STORE), target_flags: [], ty: Unknown, pointee: IrConstant("ptr null"), offset: 0, align: None, base_align: None, address_space: None, ordering: NotAtomic, failure_ordering: NotAtomic, sync_scope: None, attachments: [], span: Span { start: 165, end: 201 } }
+    "#]].assert_eq(&operands.map(|operand| format!("{operand:?}\n")).collect::<String>());
 }
 
 #[test]
@@ -192,11 +236,22 @@ Function Live Ins: $rdi in %1, $esi
 # End machine code for function f.
 ";
     assert!(!index(text).is_whole_text);
-    check(text, expect![[""]]);
+    check(
+        text,
+        expect![[r#"
+        %bb.0 -> %bb.1
+          COPY DEF UNDEF %2:gr64:Unknown.sub_32bit, %1:gr32:Unknown
+          CALL Global { name: "h", offset: 0 }, RegisterMask("<regmask $bh $bl and 9 more...>")
+        %bb.1
+          INLINEASM Symbol { name: "nop", offset: 0 }, Immediate(17), Other("$0:[reguse tiedto:$0]"), %2:gr64:Unknown
+          BUNDLED_WITH_NEXT BUNDLE
+          BUNDLED_WITH_PREVIOUS RET Immediate(0)
+    "#]],
+    );
     let function = only_function(text);
     assert!(!function.is_ssa);
     let machine = function.machine.unwrap();
-    expect![[""]].assert_eq(&format!("{:?}", (machine.live_ins, machine.stack_objects, machine.jump_tables)));
+    expect![[r#"([LiveIn { physical: "rdi", virtual_register: Some(value1) }, LiveIn { physical: "esi", virtual_register: None }], [StackObject { slot: FixedStack(0), name: None, offset: 8, size: Some(4), align: Some(16), spill_slot: false, immutable: false, aliased: true }], [(0, [block1, block1])])"#]].assert_eq(&format!("{:?}", (machine.live_ins, machine.stack_objects, machine.jump_tables)));
 }
 
 #[test]
@@ -207,7 +262,18 @@ fn a_fragment_gets_stand_ins_for_its_missing_blocks() {
            %2:_(s8) = G_ADD %1, %1
            G_BRCOND %2, %bb.4
            G_BR %bb.7",
-        expect![[""]],
+        expect![[r#"
+            %bb.2 -> %bb.4
+            %bb.4
+              G_PHI DEF %1:_:Int(8), %0:_:Int(8), %bb.2, %2:_:Int(8), %bb.4
+              G_ADD DEF %2:_:Int(8), %1:_:Int(8), %1:_:Int(8)
+              G_BRCOND %2:_:Int(8), %bb.4
+              G_BR %bb.7
+            %bb.7
+            Assumption at `%0`: `%0` is never defined, so it is taken as an unknown input
+            Assumption at `%bb.2`: `%bb.2` is not here, so it is taken as empty
+            Assumption at `%bb.7`: `%bb.7` is not here, so it is taken as empty
+        "#]],
     );
 }
 
@@ -229,7 +295,21 @@ fn errors_name_their_place_and_cause() {
            bb.0:
              BUNDLE {",
     );
-    expect![[""]].assert_eq(&diagnostics(&function));
+    expect![[r#"
+        Warning at ``: this part of the header is skipped, as it is not YAML: while parsing a flow mapping, did not find expected ',' or '}'
+        Error at `G_ADD`: expected `=`, found `G_ADD`
+        Error at `q7`: expected a type such as `s32`, `p0` or `<4 x s8>`, found `q7`
+        Error at `w0`: expected an operand, found `w0`
+        Error at `s16`: `%2` has another type where it is named before
+        Error at `%1`: expected a constant of type `i32`, found `%1`
+        Error at `&"open`: this is not closed on its line
+        Error at `99999999999999999999`: this number does not fit in 64 bits
+        Error at `fetch`: expected `load` or `store`, found `fetch`
+        Error at `add`: `add` is an IR instruction, but this function is MIR
+        Error at `%bb.9`: there is no block `bb.9`
+        Error at `bb.0`: `bb.0` is defined twice
+        Error at `{`: this bundle has no closing `}`
+    "#]].assert_eq(&diagnostics(&function));
 }
 
 #[test]
@@ -237,7 +317,11 @@ fn what_llc_reads_gets_only_warnings() {
     let function =
         only_function("name: f\nbody: |\n bb.0:\n  %0:_(s8) = COPY %5\n  %0:_(s8) = COPY undef %6\n");
     assert!(!function.is_ssa);
-    expect![[""]].assert_eq(&diagnostics(&function));
+    expect![[r#"
+        Warning at `%5`: `%5` is never defined, so it is taken as an unknown input
+        Warning at `%0`: `%0` is defined twice, so the function is not in SSA form
+    "#]]
+    .assert_eq(&diagnostics(&function));
 }
 
 #[test]

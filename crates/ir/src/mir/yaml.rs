@@ -115,8 +115,11 @@ impl<'a> Source<'a> {
         let mut characters = Vec::new();
         for line in lines_in(text, range.clone()) {
             characters.extend(std::iter::repeat_n((line.start, ' '), line.indent()));
-            let content =
-                line.content.char_indices().map(|(at, character)| (line.content_start() + at, character));
+            let content = line
+                .content
+                .char_indices()
+                .filter(|&(_, character)| character != '\r')
+                .map(|(at, character)| (line.content_start() + at, character));
             characters
                 .extend(content.map(|(at, character)| (at, if character == '\t' { ' ' } else { character })));
             characters.push((line.content_range().end, '\n'));

@@ -42,7 +42,7 @@ fn plain_line(mut rest: &str) -> String {
         } else {
             plain.push(character);
             in_string ^= character == '"';
-            in_margin &= matches!(character, ' ' | '\t' | '>' | '+' | '0'..='9');
+            in_margin &= matches!(character, ' ' | '\t' | '>' | '+' | '-' | '0'..='9');
         }
         rest = &rest[length..];
     }

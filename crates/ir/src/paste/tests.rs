@@ -134,7 +134,14 @@ MemorySSA for function: f
 ";
     let titles: String =
         clean(text).headings.iter().map(|(offset, title)| format!("{offset} {title}\n")).collect();
-    expect![[""]].assert_eq(&titles);
+    expect![[r#"
+        0 At Start
+        25 After InstCombinePass
+        70 Before PassManager<Loop, X>
+        141 After Fold loads on demand (fold)
+        194 After Sink (sink)
+    "#]]
+    .assert_eq(&titles);
     assert_eq!(words(&cleaned(text)), "");
     assert_eq!(clean(&format!("```\n{IR}```\nbecomes\n```\n{IR}```\n")).headings[1].1, "Snippet 2");
 }
@@ -146,7 +153,12 @@ fn what_is_left_out_of_the_code_is_reported() {
     );
     let messages: String =
         found.diagnostics.iter().map(|it| format!("{:?}: {}\n", it.severity, it.message)).collect();
-    expect![[""]].assert_eq(&messages);
+    expect![[r#"
+        Warning: the diff leaves out the lines before this hunk, and is read as if there were none
+        Assumption: this is a diff, so its removed lines are left out
+        Assumption: this line is taken as prose, and skipped like any others of its kind
+    "#]]
+    .assert_eq(&messages);
 }
 
 #[test]
