@@ -18,6 +18,8 @@ mod metadata;
 mod operands;
 mod parser;
 mod scope;
+#[cfg(test)]
+mod tests;
 mod types;
 mod typing;
 

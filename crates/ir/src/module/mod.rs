@@ -5,6 +5,8 @@ mod contents;
 mod data_layout;
 mod sizes;
 mod table;
+#[cfg(test)]
+mod tests;
 mod triple;
 
 use std::sync::{Arc, OnceLock};
