@@ -6,6 +6,7 @@ await build({
     "assets/boot": "web/boot/boot.ts",
     "assets/editor": "web/editor/index.ts",
     "assets/worker_loader": "web/boot/worker-loader.ts",
+    "service-worker": "web/offline/service-worker.ts",
   },
   outdir: process.env.TRUNK_STAGING_DIR,
   external: ["./app.js"],

@@ -1,7 +1,10 @@
 //! IR Lens's page, and the worker that runs its analyses.
 
 pub mod editor;
+pub mod lessons;
+pub mod session;
 pub mod site;
+pub mod storage;
 
 use wasm_bindgen::JsCast;
 use yew::Callback;

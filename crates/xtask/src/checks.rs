@@ -71,6 +71,7 @@ fn lint(shell: &mut Shell) -> Result<()> {
     shell.run("cargo fmt --all --check")?;
     shell.run("biome ci --error-on-warnings")?;
     shell.run("tsc")?;
+    shell.run("tsc --project web/offline")?;
     // No registry that Rust or Node brings with it has actionlint.
     if shell.find("actionlint").is_some() || tools::ACTIONLINT.provide(shell).is_ok() {
         shell.run("actionlint .github/workflows/pages.yml")?;

@@ -23,6 +23,9 @@ enum Task {
     },
     /// Write the static site to dist/
     Dist(site::Build),
+    /// Trunk's last hook
+    #[command(hide = true)]
+    Seal,
     /// Run every check, or one kind
     Test {
         #[command(subcommand)]
@@ -41,6 +44,7 @@ fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Serve { build, port } => site::serve(&mut shell, build, port),
         Task::Dist(build) => site::dist(&mut shell, build),
+        Task::Seal => site::seal(),
         Task::Test { only: Some(check) } => check.run(&mut shell),
         Task::Test { only: None } => checks::run_all(&mut shell),
     }

@@ -1,0 +1,10 @@
+//! Finding, choosing and showing lessons. Their format is in irlens-formats.
+
+mod library;
+mod menu;
+mod panel;
+mod prose;
+
+pub(crate) use library::load;
+pub use menu::LessonMenu;
+pub use panel::LessonPanel;

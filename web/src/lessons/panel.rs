@@ -1,0 +1,137 @@
+//! The open lesson's stage: its prose, the reader's prediction, and then the analysis's answer.
+
+use irlens_formats::lesson::{MAX_BYTES, Reveal};
+use irlens_formats::link::LessonSource;
+use web_sys::{HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::{library, prose};
+use crate::session::{OpenLesson, Session, is_embedded, use_session};
+
+#[derive(Properties, Clone, PartialEq)]
+pub struct PanelProps {
+    pub session: Session,
+    /// Gives a line's finished annotation as plain text. `None` while the analysis is still to come.
+    #[prop_or_default]
+    pub annotation: Option<Callback<u32, String>>,
+}
+
+#[function_component]
+pub fn LessonPanel(props: &PanelProps) -> Html {
+    use_session(&props.session);
+    let prediction = use_state(String::new);
+    let (heading, outcome) = (use_node_ref(), use_node_ref());
+    let open = props.session.lesson();
+
+    // The button that was pressed is gone, so the focus moves to what there is to read next.
+    let shown = open.as_ref().map(|open| (open.lesson.title.clone(), open.stage, open.revealed));
+    let (targets, setter) = ((heading.clone(), outcome.clone()), prediction.setter());
+    use_effect_with(shown, move |shown| {
+        let revealed = matches!(shown, Some((_, _, true)));
+        if !revealed {
+            setter.set(String::new());
+        }
+        let target = if revealed { targets.1 } else { targets.0 };
+        if !is_embedded() || gloo::utils::document().has_focus().unwrap_or(false) {
+            target.cast::<HtmlElement>().map(|target| target.focus());
+        }
+    });
+
+    let Some(open) = open else { return Html::default() };
+    let stage = open.current();
+    html! {
+        <section class="lesson" aria-label="Lesson">
+            <div class="lesson-title">
+                <h2 ref={heading} tabindex="-1">{&open.lesson.title}{": "}<span>{&stage.title}</span></h2>
+                {navigation(&props.session, &open)}
+            </div>
+            <div class="lesson-body" tabindex="0">
+                <div>{prose::render(&stage.prose)}</div>
+                {match &stage.reveal {
+                    Some(reveal) if open.revealed => html! {
+                        <div class="lesson-outcome" ref={outcome} tabindex="-1" role="group" aria-label="Answer">
+                            if !prediction.trim().is_empty() {
+                                <p>{"You predicted: "}<code>{&*prediction}</code></p>
+                            }
+                            {answers(props, reveal)}
+                            {prose::render(&reveal.prose)}
+                        </div>
+                    },
+                    Some(_) => prediction_form(&props.session, &prediction),
+                    None => Html::default(),
+                }}
+            </div>
+        </section>
+    }
+}
+
+fn navigation(session: &Session, open: &OpenLesson) -> Html {
+    let go = |source: &LessonSource, stage| {
+        let (session, source) = (session.clone(), source.clone());
+        Callback::from(move |_| session.open_lesson(source.clone(), stage))
+    };
+    let count = open.lesson.stages.len();
+    let closing = session.clone();
+    html! {
+        <div class="lesson-stages">
+            <button type="button" disabled={open.stage == 0} onclick={go(&open.source, open.stage.saturating_sub(1))}>
+                {"Previous stage"}
+            </button>
+            <span>{format!("{} of {count}", open.stage + 1)}</span>
+            if open.stage + 1 < count {
+                <button type="button" onclick={go(&open.source, open.stage + 1)}>{"Next stage"}</button>
+            } else if let Some(next) = next_lesson(&open.source) {
+                <button type="button" onclick={go(&next, 0)}>{"Next lesson"}</button>
+            }
+            if !is_embedded() {
+                <button type="button" aria-label="Close the lesson" onclick={move |_| closing.close_lesson()}>{"×"}</button>
+            }
+        </div>
+    }
+}
+
+fn next_lesson(source: &LessonSource) -> Option<LessonSource> {
+    let sources = library::built_in().into_iter().map(|listed| LessonSource::Named(listed.name));
+    sources.skip_while(|other| other != source).nth(1)
+}
+
+fn prediction_form(session: &Session, prediction: &UseStateHandle<String>) -> Html {
+    let (session, setter) = (session.clone(), prediction.setter());
+    let onsubmit = move |submit: SubmitEvent| {
+        submit.prevent_default();
+        session.reveal();
+    };
+    let oninput =
+        move |input: InputEvent| setter.set(input.target_unchecked_into::<HtmlInputElement>().value());
+    html! {
+        <form class="lesson-prediction" {onsubmit}>
+            <label>{"Your prediction"}<input value={(**prediction).clone()} {oninput} autocomplete="off" spellcheck="false" /></label>
+            <button type="submit">{"Reveal"}</button>
+        </form>
+    }
+}
+
+fn answers(props: &PanelProps, reveal: &Reveal) -> Html {
+    let Some(annotation) = &props.annotation else { return html!(<p aria-busy="true">{"Analysing…"}</p>) };
+    let text = String::from(props.session.texts().source.slice(0, MAX_BYTES as u32));
+    let found: Vec<_> = (reveal.answers.iter())
+        .map(|answer| {
+            (answer, answer.find_line(&text).map(|line| annotation.emit(line as u32)).unwrap_or_default())
+        })
+        .collect();
+    html! {
+        <>
+            <dl class="lesson-answers">
+                for (answer, annotation) in &found {
+                    <dt>{&answer.line}</dt>
+                    <dd>{if annotation.is_empty() { "no annotation" } else { annotation }}</dd>
+                }
+            </dl>
+            if !found.iter().all(|(answer, annotation)| answer.agrees_with(annotation)) {
+                <p class="lesson-differs">
+                    {"This is the answer for the code and switches that you have now. The text below was written for another."}
+                </p>
+            }
+        </>
+    }
+}

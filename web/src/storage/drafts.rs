@@ -1,0 +1,98 @@
+//! The texts that the user has written or edited.
+//!
+//! Only the tab that holds a draft's lock writes to it. Any other tab that edits the same text
+//! starts a new draft, so tabs cannot destroy each other's work.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::{from_value, to_value};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+
+use super::database::Database;
+use super::locks;
+use crate::session::Texts;
+
+const VERSION: u32 = 1;
+const SUMMARIES: &str = "summaries";
+const TEXTS: &str = "texts";
+
+/// How many drafts are kept of the user's own, and how many more of borrowed ones.
+pub const KEPT: usize = 20;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub id: String,
+    pub title: String,
+    /// In milliseconds since 1970.
+    pub saved: f64,
+    pub length: u32,
+    /// An edit of a link or a lesson. It never displaces a draft of the user's own.
+    pub borrowed: bool,
+    pub place: Vec<(String, String)>,
+}
+
+pub struct Drafts {
+    database: Database,
+    owned: RefCell<BTreeSet<String>>,
+}
+
+impl Drafts {
+    pub async fn open() -> Result<Drafts, JsValue> {
+        let database = Database::open("irlens", VERSION, &[SUMMARIES, TEXTS]).await?;
+        Ok(Drafts { database, owned: RefCell::default() })
+    }
+
+    /// The newest first.
+    pub async fn list(&self) -> Vec<Summary> {
+        let stored = self.database.all(SUMMARIES).await.unwrap_or_default();
+        let mut summaries: Vec<Summary> = Vec::new();
+        for summary in stored.iter().filter_map(|summary| from_value::<Summary>(summary).ok()) {
+            summaries.insert(summaries.partition_point(|other| other.saved > summary.saved), summary);
+        }
+        summaries
+    }
+
+    pub async fn texts(&self, id: &str) -> Option<Texts> {
+        from_value(self.database.get(TEXTS, id).await.ok()?).ok()
+    }
+
+    /// Whether this tab may write to the draft from now on.
+    pub async fn claim(&self, id: &str) -> bool {
+        let owned = self.owned.borrow().contains(id);
+        let claimed = owned || locks::claim(id).await;
+        if claimed {
+            self.owned.borrow_mut().insert(id.to_owned());
+        }
+        claimed
+    }
+
+    /// Without `texts`, only the summary changes.
+    pub fn save(&self, summary: &Summary, texts: Option<&Texts>) -> Result<JsFuture, JsValue> {
+        let mut changes = vec![(SUMMARIES, Some(to_value(summary)?))];
+        if let Some(texts) = texts {
+            changes.push((TEXTS, Some(to_value(texts)?)));
+        }
+        self.database.write(&summary.id, &changes)
+    }
+
+    pub async fn delete(&self, id: &str) {
+        if let Ok(deleted) = self.database.write(id, &[(SUMMARIES, None), (TEXTS, None)]) {
+            deleted.await.ok();
+        }
+    }
+
+    /// Deletes the oldest drafts beyond those that are kept, unless another tab has them open.
+    pub async fn prune(&self) {
+        let summaries = self.list().await;
+        for borrowed in [false, true] {
+            for old in summaries.iter().filter(|summary| summary.borrowed == borrowed).skip(KEPT) {
+                if self.claim(&old.id).await || !gloo::utils::window().is_secure_context() {
+                    self.delete(&old.id).await;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! What the page keeps in the browser. docs/sharing.md lists the formats.
+
+mod database;
+pub(crate) mod drafts;
+mod locks;
+pub mod settings;
