@@ -1,0 +1,135 @@
+//! The commands and their flags, made from the analyses' own descriptions.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValue;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
+use irlens_core::view::{About, CATALOG, Mode, Switch, SwitchKind};
+use irlens_core::{Error, Options, Question};
+
+pub fn command() -> Command {
+    let completions = Command::new("completions")
+        .about("Print a shell's completion script")
+        .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)));
+    Command::new("irlens")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Shows what compiler analyses find in LLVM IR and MIR, and why")
+        .after_help("Exit status: 0 done, 1 the input has errors, 2 wrong usage.")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(CATALOG.iter().map(|about| analysis(about)))
+        .subcommand(completions)
+}
+
+fn analysis(about: &About) -> Command {
+    let mode_help = match about.imitates {
+        Some(imitated) => format!("Answer as LLVM 22's {imitated} does, or as well as we can"),
+        None => "Has no effect on this command".into(),
+    };
+    let emit = about.emits.map(|emitted| {
+        flag("emit", format!("Print {emitted}"))
+            .action(ArgAction::SetTrue)
+            .conflicts_with_all(["format", "why", "steps"])
+    });
+    let number = |name, value_name, help: &str| {
+        flag(name, help).value_name(value_name).value_parser(value_parser!(u32))
+    };
+    Command::new(about.command)
+        .about(about.purpose)
+        .arg(file("file", "FILE"))
+        .arg(
+            flag("format", "An annotated listing, or JSON")
+                .value_name("FORMAT")
+                .value_parser(["text", "json"]),
+        )
+        .arg(
+            flag("mode", mode_help)
+                .value_name("MODE")
+                .value_parser(["llvm", "precise"])
+                .hide(about.imitates.is_none()),
+        )
+        .arg(
+            flag("function", "Only the function of this name; may be repeated")
+                .value_name("NAME")
+                .action(ArgAction::Append),
+        )
+        .arg(target())
+        .args(emit)
+        .next_help_heading("Questions")
+        .arg(
+            flag("why", "Explain a value (%x), a block, or an instruction by its index")
+                .value_name("SUBJECT"),
+        )
+        .arg(number("bit", "N", "With --why: only this bit; 0 is the lowest").requires("why"))
+        .arg(number("at", "INDEX", "With --why: as this instruction uses the value").requires("why"))
+        .arg(flag("versus", "With --why: why it differs from this value").value_name("VALUE").requires("why"))
+        .arg(
+            flag("steps", "Print what the algorithm did; with --why, for that query")
+                .action(ArgAction::SetTrue),
+        )
+        .next_help_heading("Switches")
+        .args(about.switches.iter().map(switch))
+}
+
+pub fn flag(name: &'static str, help: impl Into<String>) -> Arg {
+    Arg::new(name).long(name).help(help.into())
+}
+
+pub fn file(id: &'static str, value_name: &'static str) -> Arg {
+    let help = "LLVM IR or MIR; - for standard input";
+    Arg::new(id).value_name(value_name).required(true).value_parser(value_parser!(PathBuf)).help(help)
+}
+
+pub fn target() -> Arg {
+    flag("target", "The target of MIR, such as aarch64 or a triple, if the text does not tell")
+        .value_name("TARGET")
+}
+
+pub fn switch(switch: &Switch) -> Arg {
+    let only_in = match switch.only_in {
+        Some(Mode::Llvm) => " (LLVM mode only)",
+        Some(_) => " (precise mode only)",
+        None => "",
+    };
+    let default = match switch.defaults {
+        ["", ""] => String::new(),
+        [llvm, precise] if llvm == precise || switch.only_in.is_some() => {
+            format!(" [default: {}]", switch.default_in(switch.only_in.unwrap_or_default()))
+        }
+        [llvm, precise] => format!(" [default: {precise}; in LLVM mode, {llvm}]"),
+    };
+    let arg = flag(switch.name, format!("{}{only_in}{default}", switch.help.trim_end_matches('.')));
+    match switch.kind {
+        SwitchKind::Toggle => arg.value_name("STATE").value_parser(["on", "off"]),
+        SwitchKind::Choice(choices) => arg
+            .value_name("CHOICE")
+            .value_parser(choices.iter().map(|(word, _)| PossibleValue::new(word)).collect::<Vec<_>>()),
+        SwitchKind::Number { .. } | SwitchKind::Seed => arg.value_name("N"),
+        SwitchKind::List => arg.value_name("NAME=VALUE").action(ArgAction::Append),
+    }
+}
+
+pub fn options(about: &About, matches: &ArgMatches) -> Result<Options, Error> {
+    let mut options = Options::new(about.command)?;
+    for name in about.switches.iter().map(|switch| switch.name).chain(["mode"]) {
+        for value in matches.get_many::<String>(name).into_iter().flatten() {
+            options = options.set(name, value)?;
+        }
+    }
+    Ok(options)
+}
+
+pub fn question(matches: &ArgMatches) -> Option<Question> {
+    let mut question = Question::about(matches.get_one::<String>("why")?);
+    if let Some(&bit) = matches.get_one("bit") {
+        question = question.bit(bit);
+    }
+    if let Some(&instruction) = matches.get_one("at") {
+        question = question.at(instruction);
+    }
+    if let Some(other) = matches.get_one::<String>("versus") {
+        question = question.versus(other);
+    }
+    Some(question)
+}

@@ -1,0 +1,65 @@
+//! The `irlens` command.
+
+mod analyse;
+mod arguments;
+mod diagnostics;
+mod input;
+mod paint;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use clap_complete::Shell;
+
+/// Why a command stopped early.
+enum Failure {
+    /// The input has errors, which have been shown.
+    Diagnosed,
+    Input(String),
+    Usage(String),
+    Output(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+impl From<irlens_core::Error> for Failure {
+    fn from(error: irlens_core::Error) -> Failure {
+        match error {
+            irlens_core::Error::Usage(message) => Failure::Usage(message),
+            other => Failure::Input(other.to_string()),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let matches = arguments::command().get_matches();
+    let (message, status) = match run(&matches) {
+        Ok(status) => return status,
+        // Whoever closed the pipe has read all that they wanted.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Diagnosed) => return ExitCode::FAILURE,
+        Err(Failure::Output(error)) => (format!("cannot write the output: {error}"), 1),
+        Err(Failure::Input(message)) => (message, 1),
+        Err(Failure::Usage(message)) => (message, 2),
+    };
+    diagnostics::show_plain_error(&message);
+    ExitCode::from(status)
+}
+
+fn run(matches: &ArgMatches) -> Result<ExitCode, Failure> {
+    match matches.subcommand().expect("clap requires a command") {
+        ("completions", matches) => {
+            let shell = *matches.get_one::<Shell>("shell").expect("clap requires a shell");
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut arguments::command(), "irlens", &mut script);
+            io::stdout().write_all(&script)?;
+        }
+        (command, matches) => analyse::run(command, matches)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,128 @@
+use std::sync::{Arc, OnceLock};
+
+use irlens_ir::{LineIndex, Module};
+
+use super::{Diagnostic, Error, Function, Options, Severity};
+use crate::context::Context;
+use crate::meaning::machine::Target;
+use crate::rewrite::{self, Edit};
+
+/// A text of LLVM IR or MIR, in any form in which people paste it.
+///
+/// Reading only finds the functions. Each is parsed when it is asked for, and threads may ask at once.
+pub struct Document {
+    pub(crate) module: Module,
+    pub(crate) target: Option<Target>,
+    lines: OnceLock<LineIndex>,
+}
+
+/// Changes to a [`Document`]'s text. Those of several functions can be collected into one.
+#[derive(Clone, Debug, Default)]
+pub struct Edits(pub(crate) Vec<Edit>);
+
+impl FromIterator<Edits> for Edits {
+    fn from_iter<I: IntoIterator<Item = Edits>>(parts: I) -> Edits {
+        Edits(parts.into_iter().flat_map(|part| part.0).collect())
+    }
+}
+
+impl Document {
+    /// Reads a text. This never fails: see [`diagnostics`](Document::diagnostics).
+    pub fn read(text: impl Into<String>) -> Document {
+        Document { module: Module::read(text.into()), target: None, lines: OnceLock::new() }
+    }
+
+    /// Reads a new version of the text, keeping what was parsed of unchanged functions.
+    pub(crate) fn reread(self, text: String) -> Document {
+        Document { module: self.module.reread(text), target: self.target, lines: OnceLock::new() }
+    }
+
+    /// Takes MIR to be for this target, such as `aarch64` or a triple, whatever the text suggests.
+    pub fn for_target(self, target: &str) -> Result<Document, Error> {
+        let unknown = || Error::Usage(format!("there is no table for the target `{target}`"));
+        Ok(Document { target: Some(Target::from_name(target).ok_or_else(unknown)?), ..self })
+    }
+
+    /// The text as it was given.
+    pub fn text(&self) -> &str {
+        self.module.text()
+    }
+
+    /// The names of the defined functions in the text's order, without `@` or quotes. In a dump of
+    /// several passes a name comes once for each copy.
+    pub fn function_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.module.entries().iter().map(|entry| entry.name.as_str())
+    }
+
+    /// Parses the function at this place among the [names](Document::function_names).
+    pub fn function(&self, index: usize) -> Option<Function<'_>> {
+        (index < self.module.entries().len())
+            .then(|| self.wrap(index, Arc::new(self.module.parse_function(index))))
+    }
+
+    /// As [`function`](Document::function), but what is parsed is kept.
+    pub(crate) fn kept_function(&self, index: usize) -> Option<Function<'_>> {
+        (index < self.module.entries().len()).then(|| self.wrap(index, self.module.function(index)))
+    }
+
+    fn wrap(&self, index: usize, parsed: Arc<irlens_ir::Function>) -> Function<'_> {
+        Function::new(self, Context::new(&self.module, index, parsed, self.target))
+    }
+
+    /// Parses each function in turn.
+    pub fn functions(&self) -> impl DoubleEndedIterator<Item = Function<'_>> {
+        (0..self.module.entries().len()).filter_map(|index| self.function(index))
+    }
+
+    /// What is wrong with the text outside its functions. Each function has diagnostics of its own.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.locate(0, self.module.diagnostics().iter().cloned().chain(self.module.check_entities()))
+    }
+
+    /// What finding the functions showed to be wrong, without parsing globals and metadata.
+    #[doc(hidden)]
+    pub fn outline_diagnostics(&self) -> Vec<Diagnostic> {
+        self.locate(0, self.module.diagnostics().iter().cloned())
+    }
+
+    /// The text, with every function rewritten as the analysis's `--emit` does.
+    pub fn emit(&self, options: &Options) -> Result<String, Error> {
+        if let Some(error) = self.outline_diagnostics().iter().find(|found| found.severity == Severity::Error)
+        {
+            return Err(Error::Input(error.to_string()));
+        }
+        let edits = self.functions().map(|function| function.analyse(options)?.edits());
+        Ok(self.apply(edits.collect::<Result<_, _>>()?))
+    }
+
+    /// The text with these edits, which must come from this document's reports.
+    pub fn apply(&self, edits: Edits) -> String {
+        rewrite::apply(self.text(), edits.0)
+    }
+
+    pub(crate) fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(self.text()))
+    }
+
+    /// Gives diagnostics, whose spans count from `base`, their lines and columns.
+    pub(crate) fn locate(
+        &self,
+        base: u32,
+        found: impl IntoIterator<Item = irlens_ir::Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        let locate = |diagnostic: irlens_ir::Diagnostic| {
+            let (text, span) = (self.text(), diagnostic.span.shifted(base));
+            let start = self.lines().position(text, span.start);
+            Diagnostic {
+                severity: diagnostic.severity.into(),
+                message: diagnostic.message,
+                help: diagnostic.help,
+                line: start.line + 1,
+                column: start.column + 1,
+                bytes: text.floor_char_boundary(span.start as usize)
+                    ..text.ceil_char_boundary(span.end as usize),
+            }
+        };
+        found.into_iter().map(locate).collect()
+    }
+}

@@ -1,0 +1,117 @@
+use std::cell::OnceCell;
+
+use irlens_ir::FunctionEntry;
+use serde::{Deserialize, Serialize};
+
+use super::{Diagnostic, Document, Error, Options, Report};
+use crate::context::Context;
+use crate::{analysis, check};
+
+/// A parsed function of a [`Document`].
+pub struct Function<'d> {
+    pub(crate) document: &'d Document,
+    cx: Context<'d>,
+    verdict: OnceCell<check::Verdict>,
+}
+
+/// The language of a [`Function`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// LLVM IR.
+    Ir,
+    /// Machine IR, generic or selected.
+    Mir,
+}
+
+impl From<irlens_ir::Language> for Language {
+    fn from(language: irlens_ir::Language) -> Language {
+        match language {
+            irlens_ir::Language::Ir => Language::Ir,
+            irlens_ir::Language::Mir => Language::Mir,
+        }
+    }
+}
+
+impl<'d> Function<'d> {
+    pub(crate) fn new(document: &'d Document, cx: Context<'d>) -> Function<'d> {
+        Function { document, cx, verdict: OnceCell::new() }
+    }
+
+    pub(crate) fn context(&self) -> &Context<'d> {
+        &self.cx
+    }
+
+    pub(crate) fn entry(&self) -> &'d FunctionEntry {
+        &self.document.module.entries()[self.cx.index()]
+    }
+
+    fn verdict(&self) -> &check::Verdict {
+        self.verdict.get_or_init(|| check::verdict(&self.cx))
+    }
+
+    /// Its name, without `@` or quotes.
+    pub fn name(&self) -> &'d str {
+        &self.entry().name
+    }
+
+    /// In a dump of several passes, the heading above this copy of the function.
+    pub fn pass(&self) -> Option<&'d str> {
+        self.entry().pass.as_deref()
+    }
+
+    /// Whether it is IR or MIR.
+    pub fn language(&self) -> Language {
+        self.entry().language.into()
+    }
+
+    /// Its errors and warnings.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let found = self
+            .verdict()
+            .diagnostics
+            .iter()
+            .filter(|found| found.severity != irlens_ir::Severity::Assumption);
+        self.document.locate(self.entry().span.start, found.cloned())
+    }
+
+    /// What the text leaves out, and what was assumed in its place.
+    pub fn assumptions(&self) -> Vec<Diagnostic> {
+        let own = self
+            .verdict()
+            .diagnostics
+            .iter()
+            .filter(|found| found.severity == irlens_ir::Severity::Assumption);
+        let missing =
+            if self.has_errors() { Vec::new() } else { self.document.module.assumptions(self.cx.function()) };
+        self.document.locate(self.entry().span.start, own.cloned().chain(missing))
+    }
+
+    /// Whether an error keeps it from being analysed.
+    pub fn has_errors(&self) -> bool {
+        self.verdict().first_error().is_some()
+    }
+
+    /// Whether each value has one definition, which dominates its uses.
+    pub fn is_ssa(&self) -> bool {
+        self.verdict().is_ssa
+    }
+
+    /// Runs an analysis.
+    pub fn analyse<'f>(&'f self, options: &'f Options) -> Result<Report<'f>, Error> {
+        if let Some(error) = self.verdict().first_error() {
+            let located = self.document.locate(self.entry().span.start, [error.clone()]);
+            return Err(Error::Input(located[0].to_string()));
+        }
+        if options.about.needs_ssa && !self.is_ssa() {
+            return Err(Error::NotSsa(format!(
+                "@{} is not in SSA form, which `{}` needs; take the MIR from before PHI elimination, \
+                 such as with `llc -stop-after=finalize-isel`",
+                self.name(),
+                options.about.command
+            )));
+        }
+        Ok(Report::new(self, options, analysis::run(options.about, &self.cx, &options.settings)))
+    }
+}

@@ -1,0 +1,21 @@
+//! The public API. Everything here is promised to keep working, so it stays small.
+
+mod diagnostic;
+mod document;
+mod error;
+mod function;
+mod options;
+mod report;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use document::{Document, Edits};
+pub use error::Error;
+pub use function::{Function, Language};
+pub use options::{Options, Question};
+pub use report::Report;
+
+/// The `version` of the JSON that the command line prints. Fields may be added without changing it.
+pub const JSON_VERSION: u32 = 1;
+
+/// A longer text is refused.
+pub const MAX_TEXT_BYTES: usize = irlens_ir::limits::TEXT_BYTES;

@@ -1,0 +1,107 @@
+use irlens_ir::Function;
+
+use super::Error;
+use crate::report::Focus;
+use crate::view::{About, CATALOG, Mode, Selected, Selection, Settings, SwitchKind};
+
+/// An analysis, with its mode and switches.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) about: &'static About,
+    pub(crate) settings: Settings,
+}
+
+impl Options {
+    /// The analysis that the command line calls `command`, such as `known-bits`, in precise mode.
+    pub fn new(command: &str) -> Result<Options, Error> {
+        let about = About::find(command).ok_or_else(|| {
+            let known: Vec<_> = CATALOG.iter().map(|about| about.command).collect();
+            Error::Usage(format!("there is no analysis `{command}`; expected one of {}", known.join(", ")))
+        })?;
+        Ok(Options { about, settings: Settings::default() })
+    }
+
+    /// Chooses between LLVM's answer and the best one.
+    pub fn mode(mut self, mode: Mode) -> Options {
+        self.settings.mode = mode;
+        self
+    }
+
+    /// Sets a switch, or `mode`, as `--name=value` would. A list switch gains an entry.
+    pub fn set(mut self, name: &str, value: &str) -> Result<Options, Error> {
+        let refuse =
+            |expected: &str| Err(Error::Usage(format!("`{name}` cannot be `{value}`; expected {expected}")));
+        let switch = match (name, value, self.about.switches.iter().find(|switch| switch.name == name)) {
+            ("mode", "llvm", _) => return Ok(self.mode(Mode::Llvm)),
+            ("mode", "precise", _) => return Ok(self.mode(Mode::Precise)),
+            ("mode", ..) => return refuse("llvm or precise"),
+            (.., Some(switch)) if !switch.accepts(value) => return refuse(&switch.expected()),
+            (.., Some(switch)) => switch,
+            _ => return Err(Error::Usage(format!("`{}` has no switch `{name}`", self.about.command))),
+        };
+        let setting = self.settings.switches.entry(name.into()).or_default();
+        *setting = if switch.kind == SwitchKind::List && !setting.is_empty() {
+            format!("{setting}\n{value}")
+        } else {
+            value.into()
+        };
+        Ok(self)
+    }
+}
+
+/// What to ask "why?" of.
+#[derive(Clone, Debug)]
+pub struct Question {
+    subject: String,
+    at: Option<u32>,
+    bit: Option<u32>,
+    other: Option<String>,
+}
+
+impl Question {
+    /// About a value (`%x`), a block (`%loop`, `%bb.1`), or an instruction by its index (`7`).
+    pub fn about(subject: &str) -> Question {
+        Question { subject: subject.into(), at: None, bit: None, other: None }
+    }
+
+    /// About the value as the instruction of this index uses it, rather than where it is defined.
+    pub fn at(self, instruction: u32) -> Question {
+        Question { at: Some(instruction), ..self }
+    }
+
+    /// About one bit of the value; 0 is the lowest.
+    pub fn bit(self, bit: u32) -> Question {
+        Question { bit: Some(bit), ..self }
+    }
+
+    /// About why the value differs from another.
+    pub fn versus(self, other: &str) -> Question {
+        Question { other: Some(other.into()), ..self }
+    }
+
+    pub(crate) fn focus(&self, function: &Function) -> Result<Focus, Error> {
+        let find = |what| {
+            Focus::find(function, &Selection { what, at: self.at, bit: self.bit, other: self.other.clone() })
+        };
+        let focus = match self.subject.parse() {
+            Ok(index) => find(Selected::Instruction(index)),
+            Err(_) => find(Selected::Value(self.subject.clone()))
+                .or_else(|| find(Selected::Block(self.subject.clone()))),
+        };
+        let missing = match (focus, &self.other, self.at) {
+            (None, ..) => format!("`{}`", self.subject),
+            (Some(Focus { other: None, .. }), Some(other), _) => format!("`{other}`"),
+            (Some(Focus { at: None, .. }), _, Some(at)) => {
+                format!("use of `{}` in instruction {at}", self.subject)
+            }
+            (Some(focus), ..) => return Ok(focus),
+        };
+        Err(Error::Usage(format!("@{} has no {missing}", function.name)))
+    }
+}
+
+impl From<&str> for Question {
+    fn from(subject: &str) -> Question {
+        Question::about(subject)
+    }
+}

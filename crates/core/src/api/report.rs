@@ -1,0 +1,133 @@
+use std::fmt::Write;
+
+use serde_json::{Map, Value};
+
+use super::{Edits, Error, Function, Options, Question};
+use crate::analysis::Analysis;
+use crate::report::rows_by_line;
+use crate::rewrite::Edit;
+use crate::view::{Explanation, Rich};
+
+/// Annotations start in one column, unless a line is longer than this.
+const WIDEST_ALIGNED_LINE: usize = 72;
+
+/// What an analysis found in a [`Function`].
+///
+/// The JSON is for programs. The other answers are for people, and their wording may change.
+pub struct Report<'f> {
+    function: &'f Function<'f>,
+    options: &'f Options,
+    pub(crate) analysis: Box<dyn Analysis + 'f>,
+}
+
+impl<'f> Report<'f> {
+    pub(crate) fn new(
+        function: &'f Function<'f>,
+        options: &'f Options,
+        analysis: Box<dyn Analysis + 'f>,
+    ) -> Report<'f> {
+        Report { function, options, analysis }
+    }
+
+    /// The facts, as one member of `functions` in the command line's JSON.
+    pub fn json(&self) -> Value {
+        let mut fields = Map::new();
+        fields.insert("name".into(), self.function.name().into());
+        fields.extend(self.function.pass().map(|pass| ("pass".into(), pass.into())));
+        if let Value::Object(facts) = self.analysis.json() {
+            fields.extend(facts);
+        }
+        fields.into()
+    }
+
+    /// The function's text, with the facts as comments.
+    pub fn listing(&self) -> String {
+        self.listing_with(|annotation| annotation.to_string())
+    }
+
+    /// The listing, with each annotation written by `show`.
+    #[doc(hidden)]
+    pub fn listing_with(&self, show: impl Fn(&Rich) -> String) -> String {
+        let lines = self.lines();
+        let widths = lines
+            .iter()
+            .filter(|(_, annotation)| !annotation.is_empty())
+            .map(|(source, _)| source.chars().count());
+        let column = widths.filter(|&width| width <= WIDEST_ALIGNED_LINE).max().unwrap_or(0);
+        lines.iter().fold(String::new(), |mut listing, (source, annotation)| {
+            let _ = match show(annotation).trim_end() {
+                "" => writeln!(listing, "{source}"),
+                shown => writeln!(listing, "{source:column$}  ; {shown}"),
+            };
+            listing
+        })
+    }
+
+    /// The lines of the function's code, each with its annotation. MIR's YAML fields are left out.
+    pub(crate) fn lines(&self) -> Vec<(&'f str, Rich)> {
+        let function = self.function.context().function();
+        let annotations = self.analysis.annotations();
+        let mut rows = rows_by_line(function, annotations.iter().map(|(place, content)| (*place, content)))
+            .into_iter()
+            .peekable();
+        let first_block =
+            function.blocks.values().next().map_or(function.text.len(), |block| block.span.start as usize);
+        let header_lines =
+            if function.is_mir() { function.text[..first_block].matches('\n').count() } else { 0 };
+        let lines = (0..).zip(function.text.trim_end().lines()).map(|(number, source)| {
+            (
+                source.trim_end(),
+                rows.next_if(|(line, _)| *line == number).map(|(_, content)| content).unwrap_or_default(),
+            )
+        });
+        let is_code =
+            |number: usize, source: &str| !function.is_mir() || number >= header_lines && source != "...";
+        lines
+            .enumerate()
+            .filter(|(number, (source, _))| is_code(*number, source))
+            .map(|(_, line)| line)
+            .collect()
+    }
+
+    /// The result in a few lines.
+    pub fn summary(&self) -> String {
+        self.analysis.summary().to_string()
+    }
+
+    /// The derivation of a fact, or the cause of its absence.
+    pub fn why(&self, question: &Question) -> Result<String, Error> {
+        Ok(self.explain(question)?.to_string())
+    }
+
+    #[doc(hidden)]
+    pub fn explain(&self, question: &Question) -> Result<Explanation, Error> {
+        Ok(self.analysis.why(question.focus(self.function.context().function())?))
+    }
+
+    /// What the algorithm did, a sentence a line: for the whole function, or for one question.
+    pub fn steps(&self, question: Option<&Question>) -> Result<String, Error> {
+        let focus =
+            question.map(|question| question.focus(self.function.context().function())).transpose()?;
+        let trace = self.analysis.trace(focus);
+        let mut text = String::new();
+        for step in &trace.steps {
+            let indent = "  ".repeat(step.depth.min(40) as usize);
+            let _ = writeln!(text, "{indent}{}", step.sentence.to_string().trim_end());
+        }
+        if trace.is_cut {
+            let _ = writeln!(text, "The trace is cut after {} steps.", trace.steps.len());
+        }
+        Ok(text)
+    }
+
+    /// What `--emit` changes for this function. See [`Document::apply`](crate::Document::apply).
+    pub fn edits(&self) -> Result<Edits, Error> {
+        if self.options.about.emits.is_none() {
+            return Err(Error::Usage(format!("`{}` does not rewrite the text", self.options.about.command)));
+        }
+        let base = self.function.entry().span.start;
+        let own =
+            self.analysis.edits().into_iter().map(|edit| Edit { span: edit.span.shifted(base), ..edit });
+        Ok(Edits(own.chain(self.analysis.edits_elsewhere()).collect()))
+    }
+}

@@ -1,0 +1,87 @@
+//! `check`: what is wrong with a function, what was assumed about it, and how large it is.
+
+mod ssa;
+#[cfg(test)]
+mod tests;
+
+use irlens_ir::Diagnostic;
+use serde_json::json;
+
+use crate::analysis::Analysis;
+use crate::context::Context;
+use crate::report::{Annotation, Focus, Trace};
+use crate::rich;
+use crate::view::{About, Explanation, Piece, Settings};
+
+pub(crate) static ABOUT: About = About {
+    command: "check",
+    tab: None,
+    purpose: "Read the input, and report errors, assumptions and opcodes that have no meaning",
+    imitates: None,
+    emits: None,
+    needs_ssa: false,
+    switches: &[],
+};
+
+pub(crate) struct Verdict {
+    /// The reader's, and those that need the control flow. Spans are the function's.
+    pub diagnostics: Vec<Diagnostic>,
+    /// It has no errors, and keeps every rule of SSA.
+    pub is_ssa: bool,
+}
+
+impl Verdict {
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.is_error())
+    }
+}
+
+pub(crate) fn verdict(cx: &Context) -> Verdict {
+    let function = cx.function();
+    let is_whole = !function.has_errors();
+    let violations = if is_whole && function.is_ssa { ssa::violations(cx) } else { Vec::new() };
+    let is_ssa = is_whole && function.is_ssa && violations.is_empty();
+    Verdict { diagnostics: function.diagnostics.iter().cloned().chain(violations).collect(), is_ssa }
+}
+
+pub(crate) fn run<'a>(cx: &'a Context<'a>, _: &Settings) -> impl Analysis + 'a {
+    Check { cx }
+}
+
+struct Check<'a> {
+    cx: &'a Context<'a>,
+}
+
+impl Analysis for Check<'_> {
+    fn json(&self) -> serde_json::Value {
+        let function = self.cx.function();
+        json!({ "blocks": function.blocks.len(), "instructions": function.insts.len() })
+    }
+
+    fn annotations(&self) -> Vec<Annotation> {
+        Vec::new()
+    }
+
+    fn summary(&self) -> Explanation {
+        let function = self.cx.function();
+        Explanation::new(format!("{} blocks, {} instructions", function.blocks.len(), function.insts.len()))
+    }
+
+    /// What we take an instruction to mean.
+    fn why(&self, focus: Focus) -> Explanation {
+        let (function, meaning) = (self.cx.function(), self.cx.meaning());
+        let Some(inst) = focus.place.inst(function) else { return self.summary() };
+        let mut explanation = Explanation::new(self.cx.inst(inst));
+        for &result in &function[inst].results {
+            explanation.line(
+                0,
+                rich![self.cx.value(result), " = ", Piece::Code(meaning.expression(function, result.into()))],
+            );
+        }
+        explanation
+    }
+
+    fn trace(&self, _: Option<Focus>) -> Trace {
+        Trace::default()
+    }
+}

@@ -1,0 +1,107 @@
+//! The rules of SSA that need the control flow: definitions dominate their uses, and a PHI has one
+//! input for each predecessor.
+
+use irlens_ir::{Block, Diagnostic, Inst, Opcode, Operand, OperandFlags, Severity};
+
+use crate::context::Context;
+use crate::flow::Point;
+
+/// One broken definition can break every use, and a few say as much as all.
+const MOST_REPORTED: usize = 20;
+
+pub(super) fn violations(cx: &Context) -> Vec<Diagnostic> {
+    let function = cx.function();
+    let mut found = Vec::new();
+    for inst in function.insts.keys() {
+        if function.is_phi(inst) {
+            found.extend(phi_mismatch(cx, inst));
+            for (operand, from) in function.incoming(inst) {
+                found.extend(undominated_use(cx, operand, Point::end_of(from)));
+            }
+        } else if !is_debug(cx, inst) {
+            for operand in function.operands_of(inst) {
+                found.extend(undominated_use(cx, operand, Point::before(function, inst)));
+            }
+        }
+        if found.len() >= MOST_REPORTED {
+            break;
+        }
+    }
+    if !function.is_mir()
+        && function.signature.is_some()
+        && !cx.cfg().predecessors(function.entry()).is_empty()
+    {
+        let message =
+            format!("the entry block `{}` is the target of a branch", function.block_name(function.entry()));
+        found.push(
+            Diagnostic::error(function[function.entry()].span, message)
+                .with_help("add a new first block that branches to it"),
+        );
+    }
+    found
+}
+
+/// llc reads MIR that breaks these rules, so there it is only no longer SSA.
+fn severity(cx: &Context) -> Severity {
+    if cx.function().is_mir() { Severity::Warning } else { Severity::Error }
+}
+
+fn is_debug(cx: &Context, inst: Inst) -> bool {
+    cx.function()[inst].opcode == Opcode::Machine && cx.function().opcode_name(inst).starts_with("DBG_")
+}
+
+fn undominated_use(cx: &Context, operand: &Operand, point: Point) -> Option<Diagnostic> {
+    let function = cx.function();
+    let value =
+        operand.value().filter(|_| !operand.flags.intersects(OperandFlags::DEF | OperandFlags::UNDEF))?;
+    let definition = function.definition(value)?;
+    let is_earlier_here = function[definition].block == point.block && definition.as_u32() < point.index;
+    if is_earlier_here
+        || !cx.cfg().is_reachable(point.block)
+        || cx.dominators().precedes(function, definition, point)
+    {
+        return None;
+    }
+    let name = function.value_name(value);
+    let (message, help) = if function[definition].block == point.block {
+        (
+            format!("`{name}` is used before its definition"),
+            "move the definition up, or carry the value round a loop with a PHI",
+        )
+    } else {
+        let (from, to) = (function.block_name(function[definition].block), function.block_name(point.block));
+        let message = format!("`{name}` is defined in `{from}`, which does not dominate its use in `{to}`");
+        (message, "some path reaches the use without the definition; merge the paths with a PHI")
+    };
+    Some(Diagnostic::new(severity(cx), operand.span, message).with_help(help))
+}
+
+fn phi_mismatch(cx: &Context, phi: Inst) -> Option<Diagnostic> {
+    let function = cx.function();
+    let block = function[phi].block;
+    let problem = |message: String| Some(Diagnostic::new(severity(cx), function[phi].span, message));
+    let earlier = function.insts_of(block).take((phi.as_u32() - function[block].insts.start) as usize);
+    if earlier.rev().find(|&inst| !is_debug(cx, inst)).is_some_and(|inst| !function.is_phi(inst)) {
+        return problem("a PHI must come before the other instructions of its block".into());
+    }
+    let predecessors = cx.cfg().predecessors(block);
+    let mut inputs: Vec<(Block, &Operand)> =
+        function.incoming(phi).map(|(operand, from)| (from, operand)).collect();
+    inputs.sort_by_key(|&(from, _)| from);
+    let name = |block| function.block_name(block);
+    if let Some((from, _)) = inputs.iter().find(|(from, _)| predecessors.binary_search(from).is_err()) {
+        return problem(format!(
+            "this PHI has an input from `{}`, which does not branch to `{}`",
+            name(*from),
+            name(block)
+        ));
+    }
+    if let Some(pair) =
+        inputs.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1.kind != pair[1].1.kind)
+    {
+        return problem(format!("this PHI has two different inputs from `{}`", name(pair[0].0)));
+    }
+    let missing =
+        predecessors.iter().find(|from| inputs.binary_search_by_key(from, |(from, _)| from).is_err())?;
+    problem(format!("this PHI has no input from `{}`, which branches to `{}`", name(*missing), name(block)))
+}

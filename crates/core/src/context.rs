@@ -1,0 +1,90 @@
+//! One function, with what every analysis shares, each computed when first asked for.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use irlens_ir::{Function, Module};
+
+use crate::flow::{Cfg, Conditions, Dominators, Loops};
+use crate::meaning::Meaning;
+use crate::meaning::machine::Target;
+
+pub(crate) struct Context<'m> {
+    module: &'m Module,
+    index: usize,
+    function: Arc<Function>,
+    target: OnceCell<Target>,
+    chosen_target: Option<Target>,
+    cfg: OnceCell<Cfg>,
+    dominators: OnceCell<Dominators>,
+    loops: OnceCell<Loops>,
+    meaning: OnceCell<Meaning>,
+    conditions: OnceCell<Conditions>,
+}
+
+impl<'m> Context<'m> {
+    /// `index` is the function's place among the module's entries.
+    pub fn new(
+        module: &'m Module,
+        index: usize,
+        function: Arc<Function>,
+        chosen_target: Option<Target>,
+    ) -> Context<'m> {
+        Context {
+            module,
+            index,
+            function,
+            target: OnceCell::new(),
+            chosen_target,
+            cfg: OnceCell::new(),
+            dominators: OnceCell::new(),
+            loops: OnceCell::new(),
+            meaning: OnceCell::new(),
+            conditions: OnceCell::new(),
+        }
+    }
+
+    /// Another function of the module; None if it has errors or is not in SSA form.
+    pub fn sibling(&self, index: usize) -> Option<Context<'m>> {
+        let sibling = Context::new(self.module, index, self.module.function(index), self.chosen_target);
+        crate::check::verdict(&sibling).is_ssa.then_some(sibling)
+    }
+
+    pub fn module(&self) -> &'m Module {
+        self.module
+    }
+
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
+
+    pub fn target(&self) -> Target {
+        *self
+            .target
+            .get_or_init(|| self.chosen_target.unwrap_or_else(|| Target::detect(self.module, &self.function)))
+    }
+
+    pub fn cfg(&self) -> &Cfg {
+        self.cfg.get_or_init(|| Cfg::of(&self.function, || self.target()))
+    }
+
+    pub fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| Dominators::of(self.cfg()))
+    }
+
+    pub fn loops(&self) -> &Loops {
+        self.loops.get_or_init(|| Loops::of(self.cfg(), self.dominators()))
+    }
+
+    pub fn meaning(&self) -> &Meaning {
+        self.meaning.get_or_init(|| Meaning::of(self))
+    }
+
+    pub fn conditions(&self) -> &Conditions {
+        self.conditions.get_or_init(|| Conditions::of(self))
+    }
+}

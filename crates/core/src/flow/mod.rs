@@ -1,0 +1,18 @@
+//! Control flow: the graph, dominators, loops, and the conditions that hold at each point.
+
+mod cfg;
+mod conditions;
+mod dominators;
+mod frontier;
+mod lists;
+mod loops;
+mod scopes;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cfg::Cfg;
+pub(crate) use conditions::{Claim, Condition, Conditions, Origin};
+pub(crate) use dominators::{Dominators, Point};
+pub(crate) use frontier::Frontiers;
+pub(crate) use lists::Lists;
+pub(crate) use loops::{Loop, Loops};

@@ -1,0 +1,147 @@
+//! Calls, and the intrinsics that are generic operations.
+
+use irlens_ir::{Attribute, Flags, Inst, IntPredicate, Opcode, Operand, Value};
+use smallvec::SmallVec;
+
+use super::Lowering;
+use crate::meaning::{BinaryOp, Cause, Effects, Op, Shape, Term, UnaryOp};
+
+impl<'a> Lowering<'a> {
+    pub(super) fn call(&mut self, inst: Inst) -> Effects {
+        let args = self.arguments(inst);
+        let callee = self.function.callee_name(inst);
+        if let Some(intrinsic) = callee.and_then(|name| name.strip_prefix("llvm."))
+            && self.function[inst].opcode == Opcode::Call
+            && let Some(effects) = self.intrinsic(inst, intrinsic, &args)
+        {
+            return effects;
+        }
+        let op = match callee {
+            Some(name) if name.starts_with("llvm.") && self.is_pure_call(inst) => {
+                self.define(inst, Op::Opaque(name.clone()), &args);
+                return Effects::empty();
+            }
+            Some(name) => Op::Call(name.clone()),
+            None => Op::Unknown(Cause::Outside),
+        };
+        self.define(inst, op, &args);
+        Effects::CALL | Effects::ANYTHING
+    }
+
+    fn arguments(&self, inst: Inst) -> SmallVec<[Term; 4]> {
+        self.function.call_arguments(inst).iter().filter_map(Operand::value).map(Term::from).collect()
+    }
+
+    fn function_attribute(&self, inst: Inst, name: &str) -> Option<&'a Attribute> {
+        let at_call = &self.function[inst].call()?.attributes.function;
+        let declared =
+            || Some(&self.module.global(self.function.callee_name(inst)?)?.signature()?.attributes.function);
+        self.module.find_attribute(at_call, name).or_else(|| self.module.find_attribute(declared()?, name))
+    }
+
+    fn is_pure_call(&self, inst: Inst) -> bool {
+        let has = |name| self.function_attribute(inst, name).is_some();
+        let touches_nothing =
+            self.function_attribute(inst, "memory").and_then(Attribute::text) == Some("none");
+        (touches_nothing || has("readnone")) && has("speculatable") && !has("convergent")
+    }
+
+    /// None if the intrinsic is not one that we know.
+    fn intrinsic(&mut self, inst: Inst, name: &str, args: &[Term]) -> Option<Effects> {
+        let family = name.split('.').next()?;
+        match (family, args) {
+            ("dbg", _) => return Some(Effects::DEBUG),
+            ("donothing", []) => return Some(Effects::empty()),
+            ("assume", [_]) => {
+                self.builder.term(Op::Assume, Shape::NONE, args);
+                return Some(Effects::empty());
+            }
+            ("lifetime", _) => return Some(Effects::WRITES),
+            ("experimental", []) if name == "experimental.noalias.scope.decl" => {
+                return Some(Effects::empty());
+            }
+            ("memset" | "memcpy" | "memmove", [.., volatile])
+                if args.len() >= 4 && !name.contains(".element.") =>
+            {
+                let is_fill = family == "memset";
+                self.builder.term(
+                    if is_fill { Op::FillMemory } else { Op::MoveMemory },
+                    Shape::NONE,
+                    &args[..3],
+                );
+                let mut effects = Effects::WRITES;
+                effects.set(Effects::READS, !is_fill);
+                effects.set(Effects::ORDERED, !self.is_false(*volatile));
+                return Some(effects);
+            }
+            _ => {}
+        }
+        let result = self.function[inst].result()?;
+        if overflow_intrinsic(name).is_some() {
+            self.builder.define(result, Op::Opaque(self.function.callee_name(inst)?.clone()), args);
+        } else {
+            self.integer_intrinsic(result, name, family, args)?;
+        }
+        Some(Effects::empty())
+    }
+
+    fn is_false(&self, flag: Term) -> bool {
+        self.builder.meaning().constant(flag).is_some_and(|flag| flag.is_zero())
+    }
+
+    fn integer_intrinsic(&mut self, result: Value, name: &str, family: &str, args: &[Term]) -> Option<Term> {
+        let second_is_true = args.get(1).is_some_and(|&flag| !self.is_false(flag));
+        let (op, count) = match (family, args) {
+            ("umin" | "umax" | "smin" | "smax", _) => (Op::Binary(BinaryOp::from_name(family)?), 2),
+            ("uadd" | "sadd" | "usub" | "ssub", _) => (Op::Binary(BinaryOp::from_name(name.get(..8)?)?), 2),
+            ("ctpop", _) => (Op::Unary(UnaryOp::CountOnes), 1),
+            ("ctlz", _) => (Op::Unary(UnaryOp::LeadingZeros { zero_is_poison: second_is_true }), 1),
+            ("cttz", _) => (Op::Unary(UnaryOp::TrailingZeros { zero_is_poison: second_is_true }), 1),
+            ("bswap", _) => (Op::Unary(UnaryOp::SwapBytes), 1),
+            ("bitreverse", _) => (Op::Unary(UnaryOp::ReverseBits), 1),
+            ("fshl", _) => (Op::FunnelLeft, 3),
+            ("fshr", _) => (Op::FunnelRight, 3),
+            ("expect", _) => (Op::Copy, 1),
+            ("ssa", _) if name.starts_with("ssa.copy") => (Op::Copy, 1),
+            ("abs", &[x, _]) => {
+                let term = self.builder.define(result, Op::Unary(UnaryOp::Abs), &[x]);
+                return Some(
+                    self.builder.set_flags(term, if second_is_true { Flags::NSW } else { Flags::empty() }),
+                );
+            }
+            ("scmp", &[x, y]) => return Some(self.three_way(result, IntPredicate::Sgt, x, y)),
+            ("ucmp", &[x, y]) => return Some(self.three_way(result, IntPredicate::Ugt, x, y)),
+            _ => return None,
+        };
+        Some(self.builder.define(result, op, args.get(..count)?))
+    }
+
+    fn three_way(&mut self, result: Value, greater: IntPredicate, x: Term, y: Term) -> Term {
+        let width = self.builder.shape(result.into()).width;
+        let sides = [greater, greater.swapped()].map(|predicate| {
+            let holds = self.builder.compare(predicate, x, y);
+            self.builder.resize(holds, width, Op::ZeroExtend)
+        });
+        self.builder.define(result, Op::Binary(BinaryOp::Sub), &sides)
+    }
+
+    /// A member of a `with.overflow` result is the operation itself, on the call's arguments.
+    pub(super) fn extract_value(&mut self, result: Value, args: &[Term], indices: &[u32]) {
+        let call = self.builder.meaning()[args[0]].inst;
+        let name = call.and_then(|call| self.function.callee_name(call)?.strip_prefix("llvm."));
+        match (call, name.and_then(overflow_intrinsic), indices) {
+            (Some(call), Some((op, signed)), &[member]) => {
+                let op = if member == 0 { Op::Binary(op) } else { Op::Overflows { op, signed } };
+                self.builder.define(result, op, &self.arguments(call));
+            }
+            _ => self.define_or_opaque(result, None, Opcode::ExtractValue, args),
+        }
+    }
+}
+
+/// The operation of `sadd.with.overflow.i32`, and whether it is signed.
+fn overflow_intrinsic(name: &str) -> Option<(BinaryOp, bool)> {
+    let (operation, _) = name.split_once(".with.overflow")?;
+    let op = BinaryOp::from_name(operation.strip_prefix(['s', 'u'])?)?;
+    matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul).then_some((op, operation.starts_with('s')))
+}

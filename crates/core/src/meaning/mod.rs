@@ -1,0 +1,168 @@
+//! What instructions mean, in one vocabulary for IR and every target.
+//!
+//! Each instruction becomes a few [`Term`]s: generic operations on fixed-width integers. IR's `add`,
+//! `G_ADD` and AArch64's `ADDWri` all become an [`Op::Binary`] addition, and a compare that sets
+//! flags joins the branch that reads them in one [`Op::Compare`]. Terms are in SSA form, so every
+//! analysis and the interpreter can work on them alone.
+//!
+//! What we do not know is said, not guessed: [`Op::Opaque`] is some pure function of its operands,
+//! and [`Op::Unknown`] is anything at all. The [`Builder`] checks each term's widths, so its
+//! readers need not.
+
+mod builder;
+mod display;
+mod evaluate;
+mod ir;
+pub(crate) mod machine;
+mod promise;
+mod term;
+
+use std::ops::{Index, Range};
+
+pub(crate) use builder::Builder;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+pub(crate) use evaluate::{Evaluated, evaluate};
+use irlens_ir::{Block, Inst, Int, Value};
+pub(crate) use promise::Promise;
+use rustc_hash::FxHashMap;
+pub(crate) use term::*;
+
+use crate::context::Context;
+
+/// The meaning of one function.
+#[derive(Default)]
+pub(crate) struct Meaning {
+    terms: PrimaryMap<Term, TermData>,
+    value_count: u32,
+    /// The terms that belong to no instruction, operands first.
+    given: Vec<Term>,
+    /// Instructions' terms, in the order in which they are evaluated.
+    schedule: Vec<Term>,
+    insts: SecondaryMap<Inst, InstMeaning>,
+    extra_phis: SecondaryMap<Block, Vec<Term>>,
+    exits: SecondaryMap<Block, Exit>,
+    promises: FxHashMap<Term, Vec<Promise>>,
+}
+
+#[derive(Clone, Default)]
+struct InstMeaning {
+    schedule: Range<u32>,
+    effects: Effects,
+}
+
+bitflags::bitflags! {
+    /// What an instruction may do besides giving its results.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Effects: u8 {
+        const READS = 1 << 0;
+        const WRITES = 1 << 1;
+        /// Volatile, or atomic and ordered.
+        const ORDERED = 1 << 2;
+        /// A branch, a return or another terminator.
+        const CONTROL = 1 << 3;
+        const CALL = 1 << 4;
+        /// Its terms do not tell all that it does to memory or control.
+        const UNTOLD = 1 << 5;
+        /// It only describes the program for a debugger.
+        const DEBUG = 1 << 6;
+        const ANYTHING = Self::READS.bits() | Self::WRITES.bits() | Self::UNTOLD.bits();
+    }
+}
+
+/// How control leaves a block. Every block named here is a successor in the CFG.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Exit {
+    /// To any successor, or out of the function.
+    #[default]
+    Unknown,
+    Jump(Block),
+    /// The condition is one bit wide.
+    Branch {
+        condition: Term,
+        then: Block,
+        otherwise: Block,
+    },
+    Switch {
+        value: Term,
+        cases: Vec<(Int, Block)>,
+        default: Block,
+    },
+    Return(Option<Term>),
+    Unreachable,
+}
+
+impl Meaning {
+    pub fn of(cx: &Context) -> Meaning {
+        if cx.function().is_mir() { machine::lower(cx) } else { ir::lower(cx) }
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.terms.len()
+    }
+
+    /// The value that a term stands for; None for a part of an instruction or a physical register.
+    pub fn value_of(&self, term: Term) -> Option<Value> {
+        (term.as_u32() < self.value_count).then(|| Value::from_u32(term.as_u32()))
+    }
+
+    /// Constants, arguments and other terms that belong to no instruction, operands first.
+    pub fn given(&self) -> &[Term] {
+        &self.given
+    }
+
+    /// An instruction's terms, operands first.
+    pub fn terms_of(&self, inst: Inst) -> &[Term] {
+        let range = &self.insts[inst].schedule;
+        &self.schedule[range.start as usize..range.end as usize]
+    }
+
+    /// PHIs at a block's start that no instruction spells, such as a hardware loop's counter.
+    pub fn extra_phis(&self, block: Block) -> &[Term] {
+        &self.extra_phis[block]
+    }
+
+    /// All of a block's terms, in the order in which they are evaluated.
+    pub fn terms_in(&self, function: &irlens_ir::Function, block: Block) -> impl Iterator<Item = Term> {
+        let spelled = function.insts_of(block).flat_map(|inst| self.terms_of(inst));
+        self.extra_phis(block).iter().chain(spelled).copied()
+    }
+
+    pub fn effects(&self, inst: Inst) -> Effects {
+        self.insts[inst].effects
+    }
+
+    pub fn exit(&self, block: Block) -> &Exit {
+        &self.exits[block]
+    }
+
+    pub fn promises(&self, term: Term) -> &[Promise] {
+        self.promises.get(&term).map_or(&[], Vec::as_slice)
+    }
+
+    /// The term that a chain of copies starts from.
+    pub fn source(&self, term: Term) -> Term {
+        self[term].copied_from.unwrap_or(term)
+    }
+
+    /// The number that a term is, seen through copies; for a vector, the number in every lane.
+    pub fn constant(&self, term: Term) -> Option<&Int> {
+        match &self[self.source(term)].op {
+            Op::Constant(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    /// A PHI's inputs, each with the predecessor that it comes from; none for any other term.
+    pub fn incoming(&self, phi: Term) -> impl Iterator<Item = (Term, Block)> {
+        let blocks: &[Block] = if let Op::Phi(blocks) = &self[phi].op { blocks } else { &[] };
+        self[phi].args.iter().copied().zip(blocks.iter().copied())
+    }
+}
+
+impl Index<Term> for Meaning {
+    type Output = TermData;
+
+    fn index(&self, term: Term) -> &TermData {
+        &self.terms[term]
+    }
+}

@@ -1,0 +1,70 @@
+//! Values, blocks and instructions as pieces of rich text.
+
+use irlens_ir::{Block, Inst, Value};
+
+use super::Place;
+use crate::context::Context;
+use crate::flow::{Condition, Origin};
+use crate::meaning::Term;
+use crate::rich;
+use crate::view::{Piece, Rich};
+
+/// An instruction's label is cut after this many characters.
+const LONGEST_LABEL: usize = 48;
+
+impl Context<'_> {
+    pub fn value(&self, value: Value) -> Piece {
+        let name = self.function().value_name(value);
+        if self.function()[value].name.is_some() { Piece::Value(name) } else { Piece::Code(name) }
+    }
+
+    pub fn block(&self, block: Block) -> Piece {
+        Piece::Block(self.function().block_name(block))
+    }
+
+    /// The start of the instruction's text.
+    pub fn inst(&self, inst: Inst) -> Piece {
+        let text = self.function().source(self.function()[inst].span).lines().next().unwrap_or_default();
+        let text = [", align ", ", !", " :: ", ", debug-location"]
+            .iter()
+            .fold(text, |text, rest| text.split(rest).next().unwrap_or(text));
+        let label = match text.char_indices().nth(LONGEST_LABEL) {
+            Some((end, _)) => format!("{}…", text[..end].trim_end()),
+            None => text.trim_end().to_owned(),
+        };
+        Piece::Instruction { index: inst.as_u32(), label }
+    }
+
+    /// A term's name if it is a value, and otherwise its expression.
+    pub fn term(&self, term: Term) -> Piece {
+        match self.meaning().value_of(term) {
+            Some(value) if self.function()[value].name.is_some() => self.value(value),
+            _ => Piece::Code(self.meaning().name(self.function(), term)),
+        }
+    }
+
+    /// Where to show a term; None for a constant or another unnamed given term.
+    pub fn place_of(&self, term: Term) -> Option<Place> {
+        let data = &self.meaning()[term];
+        let named = self.meaning().value_of(term).filter(|&value| self.function()[value].name.is_some());
+        named.map(Place::Value).or(data.inst.map(Place::Inst)).or(data.block.map(Place::Block))
+    }
+
+    /// `%x <u 16, on the edge %entry → %then`.
+    pub fn condition(&self, condition: &Condition) -> Rich {
+        rich![
+            Piece::Code(condition.fact(self.function(), self.meaning())),
+            ", ",
+            self.origin(condition.origin)
+        ]
+    }
+
+    pub fn origin(&self, origin: Origin) -> Rich {
+        match origin {
+            Origin::Edge { from, to } => rich!["on the edge ", self.block(from), " → ", self.block(to)],
+            Origin::Assume(inst) => {
+                rich!["by ", Piece::Instruction { index: inst.as_u32(), label: "an assume".into() }]
+            }
+        }
+    }
+}

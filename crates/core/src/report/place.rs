@@ -1,0 +1,121 @@
+//! The things in a function that can be annotated, lit up or asked about.
+
+use cranelift_entity::EntityRef;
+use irlens_ir::{Block, Function, Inst, LocalName, Span, Value};
+
+use crate::view::{Rich, Selected, Selection};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Place {
+    Block(Block),
+    /// Shown where it is defined.
+    Value(Value),
+    Inst(Inst),
+}
+
+/// Shown beside its place's line. Several on one line are joined, values with their names.
+pub(crate) type Annotation = (Place, Rich);
+
+/// A [`Selection`] that has been found in the function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Focus {
+    /// An instruction with a result is always given as that value.
+    pub place: Place,
+    /// The instruction in which a use of the value was picked.
+    pub at: Option<Inst>,
+    /// 0 is the lowest. It may be past the value's width.
+    pub bit: Option<u32>,
+    pub other: Option<Value>,
+}
+
+impl From<Block> for Place {
+    fn from(block: Block) -> Place {
+        Place::Block(block)
+    }
+}
+
+impl From<Value> for Place {
+    fn from(value: Value) -> Place {
+        Place::Value(value)
+    }
+}
+
+impl From<Inst> for Place {
+    fn from(inst: Inst) -> Place {
+        Place::Inst(inst)
+    }
+}
+
+impl Place {
+    pub fn value(self) -> Option<Value> {
+        match self {
+            Place::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The instruction, or the one that defines the value.
+    pub fn inst(self, function: &Function) -> Option<Inst> {
+        match self {
+            Place::Block(_) => None,
+            Place::Value(value) => function.definition(value),
+            Place::Inst(inst) => Some(inst),
+        }
+    }
+
+    /// The block that it is in; the entry for an argument.
+    pub fn block(self, function: &Function) -> Block {
+        match self {
+            Place::Block(block) => block,
+            _ => self.inst(function).map_or(function.entry(), |inst| function[inst].block),
+        }
+    }
+
+    pub fn span(self, function: &Function) -> Span {
+        match (self, self.inst(function)) {
+            (_, Some(inst)) => function[inst].span,
+            (Place::Value(value), _) => function[value].span,
+            _ => function[self.block(function)].span,
+        }
+    }
+}
+
+impl Focus {
+    /// None if the function has no such thing.
+    pub fn find(function: &Function, selection: &Selection) -> Option<Focus> {
+        let inst_at =
+            |index: u32| ((index as usize) < function.insts.len()).then(|| Inst::new(index as usize));
+        let place = match &selection.what {
+            Selected::Value(name) => Place::Value(find_value(function, name)?),
+            Selected::Block(name) => {
+                Place::Block(function.blocks.keys().find(|&block| function.block_name(block) == *name)?)
+            }
+            Selected::Instruction(index) => {
+                let inst = inst_at(*index)?;
+                function[inst].result().map_or(Place::Inst(inst), Place::Value)
+            }
+        };
+        let uses_it = |&inst: &Inst| function.inputs_of(inst).any(|input| place == Place::Value(input));
+        Some(Focus {
+            place,
+            at: selection.at.and_then(inst_at).filter(uses_it),
+            bit: selection.bit,
+            other: selection.other.as_ref().and_then(|name| find_value(function, name)),
+        })
+    }
+}
+
+/// The value that is spelled `%x`, `%5` or `%"a b"`.
+pub(crate) fn find_value(function: &Function, spelled: &str) -> Option<Value> {
+    let bare = spelled.strip_prefix('%')?;
+    let is_spelled_so = |name: &LocalName| match name {
+        LocalName::Number(number) => bare.parse() == Ok(*number),
+        LocalName::Text(_) if bare.starts_with('"') => name.to_string() == bare,
+        LocalName::Text(text) => text == bare && (function.is_mir() || bare.parse::<u32>().is_err()),
+    };
+    function
+        .values
+        .iter()
+        .find(|(_, data)| data.name.as_ref().is_some_and(is_spelled_so))
+        .map(|(value, _)| value)
+}

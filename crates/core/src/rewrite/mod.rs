@@ -1,0 +1,85 @@
+//! Rewrites as edits of the user's text, so that comments and layout survive them.
+
+use irlens_ir::Span;
+
+use crate::context::Context;
+
+/// Replaces a span. Edits must not overlap; insertions at one place keep their order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Edit {
+        Edit { span, text: text.into() }
+    }
+
+    pub fn insert(offset: u32, text: impl Into<String>) -> Edit {
+        Edit::replace(Span::empty_at(offset), text)
+    }
+
+    pub fn delete(span: Span) -> Edit {
+        Edit::replace(span, "")
+    }
+}
+
+/// Applies edits in any order. One that starts inside an earlier one is dropped, so that deleting
+/// a line also drops the renamings within it.
+pub(crate) fn apply(text: &str, mut edits: Vec<Edit>) -> String {
+    sort(&mut edits);
+    let mut edited = String::with_capacity(text.len() + text.len() / 8);
+    let mut done = 0;
+    for edit in &edits {
+        edited += &text[done..edit.span.start as usize];
+        edited += &edit.text;
+        done = edit.span.end as usize;
+    }
+    edited + &text[done..]
+}
+
+/// Puts edits in the text's order, and drops those that start inside an earlier one.
+pub(crate) fn sort(edits: &mut Vec<Edit>) {
+    edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty(), std::cmp::Reverse(edit.span.end)));
+    let mut done = 0;
+    edits.retain(|edit| {
+        let is_clear = edit.span.start >= done;
+        done = if is_clear { edit.span.end } else { done };
+        is_clear
+    });
+}
+
+/// Edits of whole lines. They follow the user's indentation, quoting and line ends.
+impl Context<'_> {
+    /// Adds an instruction on a line of its own before the one that starts at `offset`.
+    pub fn insert_line_before(&self, offset: u32, line: &str) -> Edit {
+        Edit::insert(offset, format!("{line}{}", self.line_break_at(offset)))
+    }
+
+    /// What ends a line and leads up to the same column as `offset` on the next.
+    pub fn line_break_at(&self, offset: u32) -> String {
+        let Some(start) = self.start_of_line_if_first(offset) else { return "\n  ".into() };
+        let (text, base) = (self.module().text(), self.module().entries()[self.index()].span.start as usize);
+        let line_end = if text[..base + start].ends_with("\r\n") { "\r\n" } else { "\n" };
+        format!("{line_end}{}", &text[base + start..base + offset as usize])
+    }
+
+    /// Deletes a span, with its lines if nothing but a comment shares them.
+    pub fn delete_line(&self, span: Span) -> Edit {
+        let rest = &self.function().text[span.end as usize..];
+        let after = rest.trim_start_matches([' ', '\t', '\r']);
+        match self.start_of_line_if_first(span.start) {
+            Some(start) if after.starts_with(['\n', ';']) => {
+                let length = rest.find('\n').map_or(rest.len(), |at| at + 1);
+                Edit::delete(Span::new(start, span.end as usize + length))
+            }
+            _ => Edit::delete(span),
+        }
+    }
+
+    fn start_of_line_if_first(&self, offset: u32) -> Option<usize> {
+        let before = self.function().text[..offset as usize].trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n')).then_some(before.len())
+    }
+}

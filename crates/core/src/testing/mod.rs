@@ -1,0 +1,69 @@
+//! Input text in, expected text out: the helpers that the analyses' tests share.
+//!
+//! A command is written as on the command line, without dashes: `"known-bits mode=llvm depth=2"`.
+
+use std::fmt::Write;
+
+use crate::context::Context;
+use crate::{Document, Options, Question, Report};
+
+/// Runs a test on the text's last function, which must have no errors.
+pub(crate) fn with_context<T>(text: &str, test: impl FnOnce(&Context) -> T) -> T {
+    let document = Document::read(text);
+    let function = last_function(&document);
+    test(function.context())
+}
+
+fn last_function(document: &Document) -> crate::Function<'_> {
+    let function =
+        document.functions().last().unwrap_or_else(|| panic!("no function: {:?}", document.diagnostics()));
+    assert!(!function.has_errors(), "{:#?}\n{}", function.diagnostics(), document.text());
+    function
+}
+
+pub(crate) fn options(command: &str) -> Options {
+    let mut words = command.split_whitespace();
+    let options = Options::new(words.next().unwrap()).unwrap();
+    words.fold(options, |options, word| {
+        let (name, value) = word.split_once('=').unwrap();
+        options.set(name, value).unwrap()
+    })
+}
+
+fn with_report<T>(command: &str, text: &str, show: impl FnOnce(&Report) -> T) -> T {
+    let (document, options) = (Document::read(text), options(command));
+    let function = last_function(&document);
+    show(&function.analyse(&options).unwrap())
+}
+
+/// The annotated lines of the last function.
+pub(crate) fn listing(command: &str, text: &str) -> String {
+    with_report(command, text, |report| {
+        let lines = report.lines().into_iter().filter(|(_, annotation)| !annotation.is_empty());
+        lines.fold(String::new(), |mut listing, (source, annotation)| {
+            writeln!(listing, "{}", format!("{}  ; {annotation}", source.trim()).trim_end()).unwrap();
+            listing
+        })
+    })
+}
+
+pub(crate) fn summary(command: &str, text: &str) -> String {
+    with_report(command, text, |report| report.summary())
+}
+
+pub(crate) fn json(command: &str, text: &str) -> serde_json::Value {
+    with_report(command, text, |report| report.json())
+}
+
+pub(crate) fn why(command: &str, text: &str, question: impl Into<Question>) -> String {
+    with_report(command, text, |report| report.why(&question.into()).unwrap())
+}
+
+pub(crate) fn steps(command: &str, text: &str) -> String {
+    with_report(command, text, |report| report.steps(None).unwrap())
+}
+
+/// The whole text, rewritten.
+pub(crate) fn emit(command: &str, text: &str) -> String {
+    Document::read(text).emit(&options(command)).unwrap()
+}

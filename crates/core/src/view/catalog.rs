@@ -1,0 +1,129 @@
+//! How analyses describe themselves. The command line makes its flags from this, and the page its
+//! tabs and its settings panel.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, PartialEq)]
+pub struct About {
+    /// The name on the command line, such as `known-bits`.
+    pub command: &'static str,
+    /// The title of its tab, if it has one.
+    pub tab: Option<&'static str>,
+    /// One line for `--help`.
+    pub purpose: &'static str,
+    /// What LLVM mode imitates; None if there is one mode.
+    pub imitates: Option<&'static str>,
+    /// What `--emit` prints, if anything.
+    pub emits: Option<&'static str>,
+    pub needs_ssa: bool,
+    pub switches: &'static [Switch],
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Switch {
+    /// The flag without its dashes. Links and programs use it, so it never changes.
+    pub name: &'static str,
+    /// A few words beside the control.
+    pub label: &'static str,
+    pub help: &'static str,
+    pub kind: SwitchKind,
+    /// In LLVM mode, and in precise mode.
+    pub defaults: [&'static str; 2],
+    /// The mode in which it has an effect, if not both.
+    pub only_in: Option<Mode>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum SwitchKind {
+    /// `on` or `off`.
+    Toggle,
+    /// Each choice's word and label.
+    Choice(&'static [(&'static str, &'static str)]),
+    Number {
+        max: u64,
+    },
+    /// Any number. The page shows a Shuffle button.
+    Seed,
+    /// Any number of `name=value` entries, one a line. The flag may be repeated.
+    List,
+}
+
+/// Whose answer an analysis gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mode {
+    /// The answer of LLVM 22.
+    Llvm,
+    /// The best sound answer that IR Lens has.
+    #[default]
+    Precise,
+}
+
+/// A mode, and the switches that are not at their defaults. A value that its switch does not take
+/// counts as the default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub mode: Mode,
+    pub switches: BTreeMap<String, String>,
+}
+
+impl About {
+    pub fn find(command: &str) -> Option<&'static About> {
+        super::CATALOG.iter().copied().find(|about| about.command == command)
+    }
+}
+
+impl Switch {
+    pub fn default_in(&self, mode: Mode) -> &'static str {
+        self.defaults[mode as usize]
+    }
+
+    pub fn accepts(&self, value: &str) -> bool {
+        match self.kind {
+            SwitchKind::Toggle => matches!(value, "on" | "off"),
+            SwitchKind::Choice(choices) => choices.iter().any(|(word, _)| *word == value),
+            SwitchKind::Number { max } => value.parse::<u64>().is_ok_and(|number| number <= max),
+            SwitchKind::Seed => value.parse::<u64>().is_ok(),
+            SwitchKind::List => value.lines().all(|entry| entry.contains('=')),
+        }
+    }
+
+    /// What it accepts, to follow "expected".
+    pub fn expected(&self) -> String {
+        match self.kind {
+            SwitchKind::Toggle => "on or off".into(),
+            SwitchKind::Choice(choices) => {
+                format!("one of {}", choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", "))
+            }
+            SwitchKind::Number { max } => format!("a number from 0 to {max}"),
+            SwitchKind::Seed => "a number".into(),
+            SwitchKind::List => "NAME=VALUE".into(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn value(&self, switch: &Switch) -> &str {
+        let given = self.switches.get(switch.name).filter(|value| switch.accepts(value));
+        given.map_or(switch.default_in(self.mode), String::as_str)
+    }
+
+    pub fn is_on(&self, switch: &Switch) -> bool {
+        self.value(switch) == "on"
+    }
+
+    pub fn number(&self, switch: &Switch) -> u64 {
+        self.value(switch).parse().unwrap_or_default()
+    }
+
+    /// The names and values of a list's entries.
+    pub fn entries(&self, switch: &Switch) -> impl Iterator<Item = (&str, &str)> {
+        self.value(switch)
+            .lines()
+            .filter_map(|entry| entry.rsplit_once('='))
+            .map(|(name, value)| (name.trim(), value.trim()))
+    }
+}

@@ -1,0 +1,13 @@
+//! Plain data for the page and the terminal to show. It is shared with them, not promised to users.
+
+mod catalog;
+mod explanation;
+mod rich;
+mod selection;
+
+pub use catalog::{About, Mode, Settings, Switch, SwitchKind};
+pub use explanation::{Check, Explanation, Plot, Section, Series, Table, TreeLine};
+pub use rich::{Action, Bits, Piece, Rich, Tone};
+pub use selection::{Selected, Selection};
+
+pub use crate::analysis::CATALOG;

@@ -1,0 +1,28 @@
+//! What the user has pointed at. It goes by names, so that it outlives edits and fits in a link.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Selection {
+    pub what: Selected,
+    /// The instruction, by its index, in which a use of the value was picked.
+    pub at: Option<u32>,
+    /// One bit of the value; 0 is the lowest.
+    pub bit: Option<u32>,
+    /// A second value, to compare the first with.
+    pub other: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Selected {
+    Value(String),
+    Block(String),
+    /// An instruction, by its index in the function.
+    Instruction(u32),
+}
+
+impl From<Selected> for Selection {
+    fn from(what: Selected) -> Selection {
+        Selection { what, at: None, bit: None, other: None }
+    }
+}
