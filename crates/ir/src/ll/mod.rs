@@ -17,6 +17,7 @@ mod lexer;
 mod metadata;
 mod operands;
 mod parser;
+mod references;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ mod typing;
 pub(crate) use body::function;
 pub(crate) use lexer::unquote;
 pub(crate) use parser::{Parsed, Parser};
+pub(crate) use references::Reference;
 pub(crate) use scope::Scope;
 
 use crate::{Metadata, TypedConstant};

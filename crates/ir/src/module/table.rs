@@ -55,6 +55,10 @@ impl<K: Hash + Eq, T> Table<K, T> {
         parsed.get_or_init(|| parse(*span)).as_ref()
     }
 
+    pub fn span(&self, key: &K) -> Option<Span> {
+        Some(self.slots[(*self.by_key.get(key)?)? as usize].0)
+    }
+
     pub fn spans(&self) -> impl Iterator<Item = Span> {
         self.slots.iter().map(|slot| slot.0)
     }
