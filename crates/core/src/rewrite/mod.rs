@@ -1,5 +1,8 @@
 //! Rewrites as edits of the user's text, so that comments and layout survive them.
 
+mod code;
+
+pub(crate) use code::Rewriter;
 use irlens_ir::Span;
 
 use crate::context::Context;

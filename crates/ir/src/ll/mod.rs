@@ -30,6 +30,7 @@ pub(crate) use parser::{Parsed, Parser};
 pub(crate) use references::Reference;
 pub(crate) use scope::Scope;
 
+use self::lexer::Token;
 use crate::{Metadata, TypedConstant};
 
 /// Reads the `i32 5` at the start of a text, and says how many bytes it took.
@@ -40,6 +41,18 @@ pub(crate) fn typed_constant(text: &str) -> Option<(TypedConstant, usize)> {
 /// Reads the `!7` or `!DILocation(…)` at the start of a text, and says how many bytes it took.
 pub(crate) fn metadata(text: &str) -> Option<(Metadata, usize)> {
     prefix(text, |parser| parser.metadata())
+}
+
+/// Whether the text starts with something like `blockaddress(@f, %3)`.
+pub(crate) fn takes_numbered_block(text: &str) -> bool {
+    let block = prefix(text, |parser| {
+        parser.bump();
+        [Token::OpenParen, Token::Global, Token::Comma]
+            .into_iter()
+            .try_for_each(|it| parser.expect(it).map(drop))?;
+        parser.expect(Token::Local).map(|name| name.as_bytes()[1])
+    });
+    block.is_some_and(|(first, _)| first.is_ascii_digit())
 }
 
 fn prefix<T>(text: &str, read: impl FnOnce(&mut Parser) -> Parsed<T>) -> Option<(T, usize)> {

@@ -52,6 +52,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the current token, and returns its text.
+    #[inline]
     pub(super) fn bump(&mut self) -> &'a str {
         let spelled = self.spelled();
         self.previous_end = self.span.end;
@@ -59,10 +60,12 @@ impl<'a> Parser<'a> {
         spelled
     }
 
+    #[inline]
     pub(super) fn spelled(&self) -> &'a str {
         &self.text[self.span.range()]
     }
 
+    #[inline]
     pub(super) fn next_token(&self) -> Token {
         self.ahead.0
     }
@@ -76,11 +79,13 @@ impl<'a> Parser<'a> {
     }
 
     /// The current keyword, or nothing if the token is of another kind.
+    #[inline]
     pub(super) fn word(&self) -> &'a str {
         if self.token == Token::Word { self.spelled() } else { "" }
     }
 
     /// From `start` to the end of the last token that was taken.
+    #[inline]
     pub(super) fn since(&self, start: Span) -> Span {
         Span { start: start.start, end: self.previous_end.max(start.start) }
     }
@@ -89,6 +94,7 @@ impl<'a> Parser<'a> {
         self.text[self.since(start).range()].into()
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, token: Token) -> bool {
         let found = self.token == token;
         if found {
@@ -97,15 +103,18 @@ impl<'a> Parser<'a> {
         found
     }
 
+    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         self.word() == word && self.eat(Token::Word)
     }
 
     /// Takes a comma, unless it begins the attachments.
+    #[inline]
     pub(super) fn eat_list_comma(&mut self) -> bool {
         self.next_token() != Token::MetadataName && self.eat(Token::Comma)
     }
 
+    #[inline]
     pub(super) fn expect(&mut self, token: Token) -> Parsed<&'a str> {
         if self.token == token { Ok(self.bump()) } else { self.expected(token.description()) }
     }

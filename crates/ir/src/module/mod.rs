@@ -32,6 +32,7 @@ pub struct Module {
     layout: DataLayout,
     scope: Scope,
     shapes: FxHashMap<Name, OnceLock<Option<Shape>>>,
+    takes_numbered_blocks: OnceLock<bool>,
 }
 
 /// A function that has been found in the text, but not necessarily parsed.
@@ -68,6 +69,7 @@ impl Module {
             contents,
             layout,
             scope,
+            takes_numbered_blocks: OnceLock::new(),
         };
         match module.is_unreadable().then(|| paste::foreign(&module.text)).flatten() {
             Some(diagnostic) => Module::refused(module.text, diagnostic),
@@ -131,6 +133,14 @@ impl Module {
     /// The target triple, from the IR or else from a test's `RUN` line.
     pub fn triple(&self) -> Option<&str> {
         self.contents.triple.as_deref()
+    }
+
+    /// Whether a `blockaddress` names some block by its number.
+    pub fn takes_numbered_blocks(&self) -> bool {
+        *self.takes_numbered_blocks.get_or_init(|| {
+            let mut places = memchr::memmem::find_iter(self.text.as_bytes(), "blockaddress");
+            places.any(|at| ll::takes_numbered_block(self.code(Span::new(at, self.text.len()))))
+        })
     }
 
     /// The defined functions in the text's order. Those of a MIR file are its MIR documents.
