@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
             form,
             cursor: Cursor::new(text, 0..0),
             function,
-            machine: MachineInfo::default(),
+            machine: MachineInfo { is_dump: form == Form::Dump, ..MachineInfo::default() },
             labels: Labels::default(),
             claims_ssa: false,
             redefinitions: Vec::new(),

@@ -117,6 +117,9 @@ impl Builder<'_> {
         if let Some(class) = item.get("class").filter(|class| class.value != "_") {
             self.function.values[register].class.get_or_insert_with(|| class.value.clone());
         }
+        if !item.text("preferred-register").is_empty() || !item.list("flags").is_empty() {
+            self.machine.number_bound.push(register);
+        }
         self.machine.declared_registers.push((register, with_its_lines(self.text, item.span)));
     }
 
@@ -130,7 +133,8 @@ impl Builder<'_> {
     /// Notes each register and block that a target's or another field names.
     fn mentions_in(&mut self, node: &Node) {
         if let (None, Some(range)) = (self.block_in(node), self.name_in(node)) {
-            self.mention_aside(range);
+            let register = self.mention_aside(range);
+            self.machine.number_bound.extend(register);
         }
         node.children.iter().for_each(|child| self.mentions_in(child));
     }

@@ -72,6 +72,11 @@ pub struct MachineInfo {
     pub constants: Vec<(u32, TypedConstant)>,
     /// The entries of `registers:`, each with the span of its whole lines.
     pub declared_registers: Vec<(Value, Span)>,
+    /// The registers of which the header says something that llc reads only of a numbered one: a hint,
+    /// flags, or a field of the target's.
+    pub number_bound: Vec<Value>,
+    /// The text is a `MachineFunction` dump, whose header is not YAML.
+    pub is_dump: bool,
 }
 
 #[derive(Clone, Debug)]
