@@ -60,7 +60,7 @@ macro_rules! analyses {
 analyses! {
     check,
 
-    // rename,
+    rename,
 
     // induction,
 

@@ -22,6 +22,7 @@ mod check;
 mod context;
 mod flow;
 mod meaning;
+mod rename;
 mod report;
 mod rewrite;
 #[cfg(test)]

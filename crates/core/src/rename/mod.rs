@@ -1,0 +1,92 @@
+//! Names from hashes: each result is named after what computes it, not after its place in the text.
+//!
+//! A number shifts when an instruction is added above it, and every later line then differs. A name
+//! here is a scope for the block, a hash of the instruction, and a suffix that tells equal hashes of
+//! one block apart. Of a register operand the hash takes only the opcode that defines it, so a change
+//! does not ripple on through its users. Whatever the hashes, no two values get one name, so
+//! renaming never changes what a function means.
+//!
+//! LLVM mode is `mir-namer`. Precise mode also keeps the scope and the suffix from shifting: it
+//! names a block after a landmark, and breaks a tie by context before it counts.
+
+mod edits;
+mod explain;
+mod hash;
+mod ingredients;
+mod kept;
+mod naming;
+mod narrate;
+mod scheme;
+mod scopes;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use edits::missing_class;
+pub(crate) use hash::Hash;
+pub(crate) use naming::Naming;
+pub(crate) use scheme::Scheme;
+use serde_json::json;
+
+use crate::analysis::Analysis;
+use crate::context::Context;
+use crate::report::{Annotation, Focus, Sink, Trace};
+use crate::rewrite::Edit;
+use crate::view::{About, Explanation, Settings};
+
+pub(crate) static ABOUT: About = About {
+    command: "rename",
+    tab: Some("Names"),
+    purpose: "Name each result after a hash of its instruction, so that diffs stay quiet",
+    imitates: Some("mir-namer"),
+    emits: Some("the input, renamed"),
+    needs_ssa: false,
+    switches: scheme::SWITCHES,
+};
+
+struct Names<'a> {
+    cx: &'a Context<'a>,
+    scheme: Scheme,
+    naming: Naming,
+}
+
+pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &'a Settings) -> impl Analysis + 'a {
+    let scheme = Scheme::of(settings);
+    Names { cx, scheme, naming: Naming::of(cx, scheme) }
+}
+
+impl Analysis for Names<'_> {
+    fn json(&self) -> serde_json::Value {
+        let function = self.cx.function();
+        let values = self.naming.in_text_order(function).map(|(value, name)| {
+            json!({
+                "name": function.value_name(value),
+                "stable_name": format!("%{name}"),
+                "hash": name.digits.to_string(),
+                "counter": name.counter,
+            })
+        });
+        json!({ "values": values.collect::<Vec<_>>() })
+    }
+
+    fn annotations(&self) -> Vec<Annotation> {
+        self.annotate()
+    }
+
+    fn summary(&self) -> Explanation {
+        self.summarise()
+    }
+
+    fn why(&self, focus: Focus) -> Explanation {
+        self.explain(focus)
+    }
+
+    fn trace(&self, _focus: Option<Focus>) -> Trace {
+        let mut sink = Sink::listening();
+        Naming::traced(self.cx, self.scheme, &mut sink);
+        sink.narrate(narrate::TABLES, |event| self.narrate(event))
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        edits::of(self.cx.function(), &self.naming)
+    }
+}
