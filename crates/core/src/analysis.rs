@@ -72,7 +72,7 @@ analyses! {
 
     // gvn,
 
-    // interpreter,
+    interpreter,
 
     // promote,
 }

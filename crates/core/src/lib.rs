@@ -21,6 +21,7 @@ mod api;
 mod check;
 mod context;
 mod flow;
+mod interpreter;
 mod meaning;
 mod rename;
 mod report;

@@ -2,6 +2,8 @@
 //!
 //! A command is written as on the command line, without dashes: `"known-bits mode=llvm depth=2"`.
 
+pub(crate) mod random;
+
 use std::fmt::Write;
 
 use crate::context::Context;
