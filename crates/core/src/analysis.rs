@@ -66,7 +66,7 @@ analyses! {
 
     // known_bits,
 
-    // predicates,
+    predicates,
 
     // memory,
 

@@ -38,7 +38,7 @@ pub(crate) enum Claim {
     NoneOf(Term, Vec<Int>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
     Edge { from: Block, to: Block },
     Assume(Inst),
@@ -46,7 +46,7 @@ pub(crate) enum Origin {
 
 pub(crate) struct Conditions {
     all: Vec<Condition>,
-    on_edges: FxHashMap<(Block, Block), Range<usize>>,
+    by_origin: FxHashMap<Origin, Range<usize>>,
     /// Where each condition holds, if anywhere beyond its edge, in positions along the dominator tree.
     scopes: Vec<(Range<u64>, u32)>,
     everything: OnceCell<Scopes>,
@@ -65,7 +65,7 @@ impl Conditions {
         let (function, meaning) = (cx.function(), cx.meaning());
         let mut conditions = Conditions {
             all: Vec::new(),
-            on_edges: FxHashMap::default(),
+            by_origin: FxHashMap::default(),
             scopes: Vec::new(),
             everything: OnceCell::new(),
             by_subject: OnceCell::new(),
@@ -87,8 +87,7 @@ impl Conditions {
         let mut add = |to: Block, claims: SmallVec<[Claim; 2]>| {
             let scope =
                 dominators.is_only_way_in(cfg, from, to).then(|| scope_from(dominators, Point::start_of(to)));
-            let added = self.add(claims, Origin::Edge { from, to }, scope.flatten());
-            self.on_edges.insert((from, to), added);
+            self.add(claims, Origin::Edge { from, to }, scope.flatten());
         };
         match meaning.exit(from) {
             Exit::Branch { condition, then, otherwise } if then != otherwise => {
@@ -114,18 +113,13 @@ impl Conditions {
         }
     }
 
-    fn add(
-        &mut self,
-        claims: SmallVec<[Claim; 2]>,
-        origin: Origin,
-        scope: Option<Range<u64>>,
-    ) -> Range<usize> {
+    fn add(&mut self, claims: SmallVec<[Claim; 2]>, origin: Origin, scope: Option<Range<u64>>) {
         let first = self.all.len();
         for claim in claims {
             self.scopes.extend(scope.clone().map(|scope| (scope, self.all.len() as u32)));
             self.all.push(Condition { claim, origin });
         }
-        first..self.all.len()
+        self.by_origin.insert(origin, first..self.all.len());
     }
 
     /// Every condition of the reachable blocks, in the dominator tree's pre-order.
@@ -135,7 +129,11 @@ impl Conditions {
 
     /// What taking this edge adds to what holds at the end of `from`.
     pub fn on_edge(&self, from: Block, to: Block) -> &[Condition] {
-        self.on_edges.get(&(from, to)).map_or(&[], |range| &self.all[range.clone()])
+        self.given_by(Origin::Edge { from, to })
+    }
+
+    pub fn given_by(&self, origin: Origin) -> &[Condition] {
+        self.by_origin.get(&origin).map_or(&[], |range| &self.all[range.clone()])
     }
 
     /// Every condition that holds at a point, nearest first. There may be as many as the function

@@ -2,11 +2,13 @@
 
 mod catalog;
 mod explanation;
+mod graph;
 mod rich;
 mod selection;
 
 pub use catalog::{About, Mode, Settings, Switch, SwitchKind};
 pub use explanation::{Check, Explanation, Plot, Section, Series, Table, TreeLine};
+pub use graph::{Edge, EdgeKind, Graph, GraphKind, Node};
 pub use rich::{Action, Bits, Piece, Rich, Tone};
 pub use selection::{Selected, Selection};
 
