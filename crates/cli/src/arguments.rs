@@ -19,6 +19,7 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(CATALOG.iter().map(|about| analysis(about)))
+        .subcommand(crate::diff::command())
         .subcommand(completions)
 }
 

@@ -3,6 +3,7 @@
 mod analyse;
 mod arguments;
 mod diagnostics;
+mod diff;
 mod input;
 mod paint;
 
@@ -59,6 +60,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Failure> {
             clap_complete::generate(shell, &mut arguments::command(), "irlens", &mut script);
             io::stdout().write_all(&script)?;
         }
+        ("diff", matches) => return diff::run(matches),
         (command, matches) => analyse::run(command, matches)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -20,6 +20,7 @@ mod analysis;
 mod api;
 mod check;
 mod context;
+mod diff;
 mod flow;
 mod graph;
 mod interpreter;

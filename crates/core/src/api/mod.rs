@@ -1,6 +1,7 @@
 //! The public API. Everything here is promised to keep working, so it stays small.
 
 mod diagnostic;
+mod diff;
 mod document;
 mod error;
 mod function;
@@ -8,6 +9,7 @@ mod options;
 mod report;
 
 pub use diagnostic::{Diagnostic, Severity};
+pub use diff::Diff;
 pub use document::{Document, Edits};
 pub use error::Error;
 pub use function::{Function, Language};

@@ -1,12 +1,14 @@
 //! Plain data for the page and the terminal to show. It is shared with them, not promised to users.
 
 mod catalog;
+mod diff;
 mod explanation;
 mod graph;
 mod rich;
 mod selection;
 
 pub use catalog::{About, Mode, Settings, Switch, SwitchKind};
+pub use diff::{DiffCounts, DiffHunk, DiffLine, DiffPair, PairDiff};
 pub use explanation::{Check, Explanation, Plot, Section, Series, Table, TreeLine};
 pub use graph::{Edge, EdgeKind, Graph, GraphKind, Node};
 pub use rich::{Action, Bits, Piece, Rich, Tone};

@@ -122,7 +122,8 @@ impl Module {
         &self.text
     }
 
-    fn code(&self, span: Span) -> &str {
+    /// A part of the text after paste clean-up.
+pub fn code(&self, span: Span) -> &str {
         &self.cleaned.as_ref().unwrap_or(&self.text)[span.range()]
     }
 

@@ -1,0 +1,81 @@
+//! One of the two texts of a diff.
+
+use std::sync::OnceLock;
+
+use irlens_ir::Span;
+
+use super::hunks::{Row, rows};
+use super::listing::Listing;
+use super::numbered::Numbered;
+use super::spelling::plain;
+use crate::Document;
+use crate::rename::Scheme;
+
+pub(crate) struct Side<'d> {
+    document: &'d Document,
+    numbered: OnceLock<Numbered>,
+}
+
+impl<'d> Side<'d> {
+    pub fn new(document: &'d Document) -> Side<'d> {
+        Side { document, numbered: OnceLock::new() }
+    }
+
+    fn first_line(&self, span: Span) -> u32 {
+        self.document.lines().line_of(span.start) + 1
+    }
+
+    fn rows(&self, span: Span) -> impl Iterator<Item = Row<'d>> + use<'d> {
+        rows(self.document.module.code(span), self.first_line(span)).filter(|(_, text)| !text.is_empty())
+    }
+
+    pub(super) fn function_as_written(&self, index: u32) -> Vec<Row<'d>> {
+        let entry = self.document.module.entries().get(index as usize);
+        entry.into_iter().flat_map(|entry| self.rows(entry.span)).collect()
+    }
+
+    pub(super) fn outside_as_written(&self) -> Vec<Row<'d>> {
+        let functions = self.document.module.entries().iter().map(|entry| entry.span);
+        let starts = [0].into_iter().chain(functions.clone().map(|span| span.end));
+        let ends = functions.map(|span| span.start).chain([self.document.text().len() as u32]);
+        starts.zip(ends).flat_map(|(start, end)| self.rows(Span { start, end: end.max(start) })).collect()
+    }
+
+    /// Without comments, and without the marks between a MIR file's documents.
+    fn outside_code(&self) -> Vec<Row<'d>> {
+        let is_code = |text: &str| {
+            !matches!(text, "" | "---" | "--- |" | "...")
+                && (!text.starts_with('#') || text.starts_with("#dbg"))
+        };
+        let rows = self.outside_as_written().into_iter().map(|(line, text)| (line, plain(&text).into()));
+        rows.filter(|(_, text): &Row| is_code(text)).collect()
+    }
+
+    pub(super) fn numbered(&self) -> &Numbered {
+        self.numbered.get_or_init(|| {
+            let module = &self.document.module;
+            let functions =
+                module.entries().iter().map(|entry| (entry.name.as_str(), module.code(entry.span)));
+            Numbered::of(&self.outside_code(), functions)
+        })
+    }
+
+    /// Numbered metadata and attribute groups go last, by name, since their order is that of their numbers.
+    pub(super) fn outside(&self) -> Vec<Row<'d>> {
+        let (mut numbered, mut others): (Vec<Row>, Vec<Row>) =
+            self.outside_code().into_iter().partition(|(_, text)| self.numbered().defines(text));
+        for (_, text) in numbered.iter_mut().chain(&mut others) {
+            *text = self.numbered().renamed(text).into();
+        }
+        numbered.sort_by(|left, right| left.1.cmp(&right.1));
+        others.into_iter().chain(numbered).collect()
+    }
+
+    /// None if the function has errors.
+    pub(super) fn listing(&self, index: u32, scheme: Scheme) -> Option<Listing> {
+        let function = self.document.function(index as usize)?;
+        let first_line = self.first_line(function.entry().span);
+        let cx = function.context();
+        (!cx.function().has_errors()).then(|| Listing::of(cx, scheme, self.numbered(), first_line))
+    }
+}
