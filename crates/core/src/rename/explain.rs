@@ -1,130 +1,18 @@
-//! What is shown of the names: annotations, the summary, and why a value has its name.
+//! Why a value has its name, and why two collide.
 
-use irlens_ir::{Block, Inst, OperandKind, Value};
-use rustc_hash::FxHashMap;
+use irlens_ir::{Block, OperandKind, Value};
 
-use super::hash::Digits;
-use super::ingredients::{Gives, Ingredient, Part, Recipe, Role, slot_parts};
-use super::kept::Kept;
+use super::Names;
+use super::ingredients::{Ingredient, Part, Role};
 use super::naming::{StableName, kept_by};
-use super::scheme::{RESULT_TYPES, SYMBOLS, Scheme, Symbols};
-use super::scopes::{self, Basis, Scope};
-use super::{Names, Naming};
-use crate::report::{Annotation, Focus, Place};
+use super::scheme::{RESULT_TYPES, SYMBOLS, Symbols};
+use super::scopes::{self, Basis};
+use super::table::{INGREDIENT_COLUMNS, role_label};
+use crate::report::{Focus, Place};
 use crate::rich;
-use crate::view::{Action, Explanation, Piece, Rich, Tone};
-
-pub(super) const INGREDIENT_COLUMNS: &[&str] = &["Part", "Gives", "Used"];
-
-/// Longer lists of collisions are cut.
-const MOST_LISTED: usize = 12;
-
-pub(super) fn kept_label(cause: Kept) -> Piece {
-    Piece::label(format!("kept: {}", cause.reason()), Tone::Faint)
-}
+use crate::view::{Action, Explanation, Piece, Rich};
 
 impl Names<'_> {
-    pub(super) fn recipe(&self) -> Recipe<'_> {
-        Recipe { cx: self.cx, scheme: self.scheme, scopes: &self.naming.scopes }
-    }
-
-    /// The names without the switches that the user flipped, if any is.
-    fn usual_naming(&self) -> Option<Naming> {
-        let usual = Scheme::usual(self.scheme.is_precise);
-        (usual != self.scheme).then(|| Naming::of(self.cx, usual))
-    }
-
-    /// The sets of values that share a block and a hash, in the text's order.
-    fn collisions(&self) -> Vec<Vec<Value>> {
-        let mut places = FxHashMap::<(Scope, Digits), usize>::default();
-        let mut groups = Vec::<Vec<Value>>::new();
-        for (value, name) in self.naming.in_text_order(self.cx.function()) {
-            let place = *places.entry((name.scope, name.digits)).or_insert(groups.len());
-            groups.resize_with(groups.len().max(place + 1), Vec::new);
-            groups[place].push(value);
-        }
-        groups.retain(|group| group.len() > 1);
-        groups
-    }
-
-    pub(super) fn annotate(&self) -> Vec<Annotation> {
-        let function = self.cx.function();
-        let usual = self.usual_naming();
-        let collisions = self.collisions();
-        let tags: FxHashMap<Value, u32> = collisions
-            .iter()
-            .zip(1..)
-            .flat_map(|(group, tag)| group.iter().map(move |&value| (value, tag)))
-            .collect();
-        let names = self.naming.in_text_order(function).map(|(value, name)| {
-            let mut parts = vec![Piece::code(format!("%{name}"))];
-            parts.extend(
-                tags.get(&value).map(|&tag| Piece::label(format!("collision {tag}"), Tone::Group(tag))),
-            );
-            if usual.as_ref().is_some_and(|usual| usual.name(value) != Some(name)) {
-                parts.push(Piece::label("changed", Tone::Notable));
-            }
-            (value.into(), Rich::join(parts, " "))
-        });
-        let with_results = function.insts.keys().filter(|&inst| function[inst].result().is_some());
-        let kept = with_results
-            .filter_map(|inst| Some((inst.into(), kept_label(kept_by(self.cx, self.scheme, inst)?).into())));
-        let labelled = function.blocks.keys().filter(|&block| !function[block].span.is_empty());
-        names.chain(kept).chain(labelled.map(|block| (block.into(), self.scope_label(block)))).collect()
-    }
-
-    pub(super) fn summarise(&self) -> Explanation {
-        let mut summary = Explanation::new("Names from hashes");
-        summary.paragraph(format!("{}.", self.counter_share(&self.naming)));
-        if let Some(usual) = self.usual_naming() {
-            let names = self.naming.in_text_order(self.cx.function());
-            let changed = names.filter(|&(value, name)| usual.name(value) != Some(name)).count();
-            summary.paragraph(format!(
-                "The switches changed {changed} of them. Without: {}.",
-                self.counter_share(&usual)
-            ));
-        }
-        let other = Naming::of(self.cx, Scheme::usual(!self.scheme.is_precise));
-        let other_mode = if self.scheme.is_precise { "LLVM" } else { "precise" };
-        summary.paragraph(format!("In {other_mode} mode, {}.", self.counter_share(&other)));
-
-        let mut collisions: Vec<_> = (1..).zip(self.collisions()).collect();
-        collisions.sort_by_key(|(_, group)| std::cmp::Reverse(group.len()));
-        if !collisions.is_empty() {
-            summary.heading("The largest collisions");
-        }
-        for (tag, group) in collisions.iter().take(MOST_LISTED) {
-            summary.line(
-                0,
-                rich![Piece::label(format!("collision {tag}"), Tone::Group(*tag)), " ", self.values(group)],
-            );
-        }
-        summary
-    }
-
-    fn counter_share(&self, naming: &Naming) -> String {
-        let counters: Vec<u32> =
-            naming.in_text_order(self.cx.function()).map(|(_, name)| name.counter).collect();
-        let counted = counters.iter().filter(|&&counter| counter > 1).count();
-        let percent = 100.0 * counted as f64 / counters.len().max(1) as f64;
-        format!("{counted} of {} names ({percent:.0}%) needed a counter", counters.len())
-    }
-
-    fn values(&self, values: &[Value]) -> Rich {
-        let listed = Rich::join(values.iter().take(MOST_LISTED).map(|&value| self.cx.value(value)), ", ");
-        match values.len().saturating_sub(MOST_LISTED) {
-            0 => listed,
-            more => listed.with(format!(" and {more} more")),
-        }
-    }
-
-    pub(super) fn scope_label(&self, block: Block) -> Rich {
-        match self.scheme.is_precise || self.cx.cfg().is_reachable(block) {
-            true => Piece::label(format!("bb{}_", self.naming.scope(block)), Tone::Faint).into(),
-            false => Piece::label("unreachable", Tone::Faint).into(),
-        }
-    }
-
     pub(super) fn scope_sentence(&self, block: Block) -> Rich {
         let cx = self.cx;
         if !self.scheme.is_precise && !cx.cfg().is_reachable(block) {
@@ -268,60 +156,6 @@ impl Names<'_> {
         if symbols_differ && self.scheme.symbols == Symbols::Nothing {
             why.paragraph(button("Hash the names of blocks and symbols", SYMBOLS.name, "names"));
         }
-    }
-
-    pub(super) fn ingredient_rows(&self, inst: Inst) -> Vec<Vec<Rich>> {
-        let row =
-            |it: &Ingredient| vec![self.part(inst, it.part), self.gives(it), role_label(it.role).into()];
-        self.recipe().list(inst).iter().map(row).collect()
-    }
-
-    fn part(&self, inst: Inst, part: Part) -> Rich {
-        let function = self.cx.function();
-        match part {
-            Part::Opcode => "the opcode".into(),
-            Part::Flags if function[inst].flags_span.is_empty() => "no flags".into(),
-            Part::Flags => Piece::code(function.source(function[inst].flags_span)).into(),
-            Part::Result(value) => rich!["the result ", self.cx.value(value)],
-            Part::Operand(operand) => match operand.kind {
-                OperandKind::Value(value) => self.cx.value(value).into(),
-                OperandKind::Block(block) => self.cx.block(block).into(),
-                _ => Piece::code(function.source(operand.span)).into(),
-            },
-            Part::Subregister => "a subregister".into(),
-            Part::Named(name) => name.into(),
-        }
-    }
-
-    fn gives(&self, ingredient: &Ingredient) -> Rich {
-        let is_phi =
-            |value| self.cx.function().definition(value).is_some_and(|inst| self.cx.function().is_phi(inst));
-        match (ingredient.gives, ingredient.part) {
-            (Gives::Nothing, Part::Operand(operand)) if operand.value().is_some_and(is_phi) => {
-                "0, which is the opcode of `PHI`".into()
-            }
-            (Gives::Nothing, Part::Operand(_)) => "0, like any of its kind".into(),
-            (Gives::Nothing, _) => "nothing".into(),
-            (Gives::Number(number), _) => number.to_string().into(),
-            (Gives::Bits(bits, _), _) => format!("the bits `{bits:#x}`").into(),
-            (Gives::Text(text), _) => Piece::code(text).into(),
-            (Gives::DefinedBy(opcode), _) => rich!["its opcode, ", Piece::code(opcode)],
-            (Gives::Argument(index), _) => format!("its place, {index}").into(),
-            (Gives::Slot(slot, _), _) => {
-                format!("{} index {}", slot_parts(slot).0, slot_parts(slot).1).into()
-            }
-            (Gives::Type(ty), _) => Piece::code(ty).into(),
-            (Gives::Address(address), _) => format!("the address `0x55{}0`", address.digits(8)).into(),
-            (Gives::Block(scope), _) => format!("its prefix, `bb{scope}`").into(),
-        }
-    }
-}
-
-fn role_label(role: Role) -> Piece {
-    match role {
-        Role::Hashed => Piece::label("hashed", Tone::Good),
-        Role::BreaksTies => Piece::label("only in a tie", Tone::Plain),
-        Role::LeftOut => Piece::label("left out", Tone::Faint),
     }
 }
 

@@ -16,8 +16,10 @@ mod ingredients;
 mod kept;
 mod naming;
 mod narrate;
+mod overview;
 mod scheme;
 mod scopes;
+mod table;
 #[cfg(test)]
 mod tests;
 

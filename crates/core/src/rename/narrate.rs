@@ -10,7 +10,7 @@ use crate::rich;
 use crate::view::{Piece, Tone};
 
 pub(super) const TABLES: &[TableHeading] = &[
-    TableHeading { title: "Ingredients", columns: super::explain::INGREDIENT_COLUMNS },
+    TableHeading { title: "Ingredients", columns: super::table::INGREDIENT_COLUMNS },
     TableHeading { title: "Names in this block", columns: &["Value", "Hash", "Name"] },
 ];
 const INGREDIENTS: usize = 0;
@@ -28,7 +28,7 @@ impl Names<'_> {
             Event::Kept(inst, cause) => {
                 Step::new(rich![cx.inst(inst), " keeps its name, because ", cause.reason(), "."])
                     .at(inst)
-                    .annotate(inst, super::explain::kept_label(cause))
+                    .annotate(inst, super::overview::kept_label(cause))
                     .change(Change::Clear { table: INGREDIENTS })
             }
             Event::Hashed(inst, digits) => {
