@@ -224,14 +224,14 @@ fn why_shows_the_ingredients_and_the_collision() {
           Part           Gives                         Used
           the opcode     G_TRUNC                       hashed
           no flags       0                             hashed
-          the result %4  i16                           left out
+          the result %4  s16                           left out
           %2             its opcode, G_UNMERGE_VALUES  hashed
 
         It collides with %3
         It is number 2 of them, and that counter shifts if an equal hash is added above it.
         It differs from %3 only in what the hash does not see:
           %4                                     %3                                     Used
-          the result %4 gives s16                the result %3 gives i8                 left out
+          the result %4 gives s16                the result %3 gives s8                 left out
           %2 gives its opcode, G_UNMERGE_VALUES  %1 gives its opcode, G_UNMERGE_VALUES  hashed
     "#]]
     .assert_eq(&why("rename mode=llvm", MIR, "%4"));
@@ -242,7 +242,7 @@ fn why_shows_the_ingredients_and_the_collision() {
           Part           Gives           Used
           the opcode     G_GLOBAL_VALUE  hashed
           no flags       0               only in a tie
-          the result %8  ptr             hashed
+          the result %8  p0              hashed
           @b             b               hashed
         Its hash is not that of %7. They differ in:
           %8          %7          Used
