@@ -68,7 +68,7 @@ analyses! {
 
     predicates,
 
-    // memory,
+    memory,
 
     // gvn,
 

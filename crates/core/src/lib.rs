@@ -25,6 +25,7 @@ mod flow;
 mod graph;
 mod interpreter;
 mod meaning;
+mod memory;
 mod predicates;
 mod rename;
 mod report;

@@ -69,7 +69,7 @@ fn readable(int: &Int) -> String {
     }
 }
 
-fn slot_name(slot: Slot) -> String {
+pub(crate) fn slot_name(slot: Slot) -> String {
     match slot {
         Slot::Stack(number) => format!("%stack.{number}"),
         Slot::FixedStack(number) => format!("%fixed-stack.{number}"),

@@ -123,7 +123,7 @@ impl Module {
     }
 
     /// A part of the text after paste clean-up.
-pub fn code(&self, span: Span) -> &str {
+    pub fn code(&self, span: Span) -> &str {
         &self.cleaned.as_ref().unwrap_or(&self.text)[span.range()]
     }
 
@@ -213,6 +213,12 @@ pub fn code(&self, span: Span) -> &str {
 
     pub fn metadata(&self, number: u32) -> Option<&Metadata> {
         self.contents.metadata.get(&number, |span| self.parser(span).metadata_definition().ok())
+    }
+
+    /// The node of `!name = …`, read anew each time.
+    pub fn named_metadata(&self, name: &str) -> Option<Metadata> {
+        let is_named_so = |&&span: &&Span| self.code(span)[1..].split([' ', '=']).next() == Some(name);
+        self.parser(*self.contents.named_metadata.iter().find(is_named_so)?).metadata_definition().ok()
     }
 
     /// The node that a reference names, or the node itself if it is no reference.

@@ -1,0 +1,127 @@
+//! The footprints of IR instructions.
+
+use irlens_ir::{Inst, Opcode, Value};
+
+use super::call_site::Reach;
+use super::{Access, CallSite, Footprint, Intrinsic, Nature, Touch};
+use crate::context::Context;
+use crate::meaning::{Effects, Op, Term};
+use crate::memory::alias::Tags;
+use crate::memory::location::Size;
+
+pub(super) fn footprint(cx: &Context, inst: Inst) -> Option<Footprint> {
+    if !cx.meaning().effects(inst).intersects(Effects::READS | Effects::WRITES) {
+        return None;
+    }
+    let function = cx.function();
+    let data = &function[inst];
+    let tags = Tags::among(&data.attachments);
+    if let Some(site) = CallSite::of(cx, inst) {
+        return call(cx, inst, &site, tags);
+    }
+    let input = |index: usize| function.inputs_of(inst).nth(index);
+    let (nature, access, pointer, content) = match data.opcode {
+        Opcode::Load => (Nature::Load, Access::READ, input(0), data.result()),
+        Opcode::Store => (Nature::Store, Access::WRITE, input(1), input(0)),
+        Opcode::CmpXchg | Opcode::AtomicRmw => (Nature::Update, Access::all(), input(0), input(1)),
+        Opcode::VaArg => (Nature::Update, Access::all(), input(0), None),
+        Opcode::Fence => return Some(Footprint::everything(Nature::Fence)),
+        _ => return Some(Footprint::everything(Nature::Unknown)),
+    };
+    let size = stored_size(cx, content).map_or(Size::After, Size::Exact);
+    let mut footprint = Footprint { tags, ..Footprint::new(nature, access) };
+    footprint.touches.push(Touch { pointer: pointer.map(Term::from), size, access, tags, described: None });
+    footprint.is_invariant = nature == Nature::Load && data.attachment("invariant.load").is_some();
+    if let Some(access) = data.access() {
+        (footprint.is_volatile, footprint.ordering) =
+            (access.volatile, access.ordering.max(access.failure_ordering));
+    }
+    Some(footprint)
+}
+
+fn stored_size(cx: &Context, value: Option<Value>) -> Option<u64> {
+    cx.module().store_size(&cx.function()[value?].ty)
+}
+
+fn call(cx: &Context, inst: Inst, site: &CallSite, tags: Tags) -> Option<Footprint> {
+    let reach = site.intrinsic.and_then(intrinsic_reach).unwrap_or_else(|| site.promised_reach());
+    if reach.overall().is_empty() {
+        return None;
+    }
+    let nature = match site.intrinsic {
+        Some(Intrinsic::Hint) => Nature::Hint,
+        Some(Intrinsic::Guard | Intrinsic::Invariant) => Nature::Marker,
+        _ => Nature::Call,
+    };
+    let mut footprint = Footprint {
+        elsewhere: reach.elsewhere,
+        errno: reach.errno,
+        hidden: reach.hidden,
+        tags,
+        is_volatile: cx.meaning().effects(inst).contains(Effects::ORDERED),
+        ..Footprint::new(nature, reach.overall())
+    };
+    let passed =
+        site.pointer_arguments().map(|(index, value)| (value, through_argument(cx, inst, site, index)));
+    let bundled = site.bundled_pointers().map(|value| (value, (Access::all(), Size::Anywhere)));
+    for (value, (access, size)) in passed.chain(bundled) {
+        let access = access & reach.arguments;
+        if cx.function()[value].ty.vector().is_some() {
+            footprint.elsewhere |= access;
+        } else if !access.is_empty() {
+            footprint.touches.push(Touch {
+                pointer: Some(value.into()),
+                size,
+                access,
+                tags,
+                described: None,
+            });
+        }
+    }
+    Some(footprint)
+}
+
+fn intrinsic_reach(intrinsic: Intrinsic) -> Option<Reach> {
+    let (all, nothing) = (Access::all(), Reach::default());
+    Some(match intrinsic {
+        Intrinsic::Pure | Intrinsic::SameAddress | Intrinsic::SameObject => nothing,
+        Intrinsic::Launder | Intrinsic::Hint | Intrinsic::Hidden => Reach { hidden: all, ..nothing },
+        Intrinsic::Guard => Reach { hidden: all, ..Reach::uniform(Access::READ) },
+        Intrinsic::Invariant | Intrinsic::Lifetime | Intrinsic::Move => Reach { arguments: all, ..nothing },
+        Intrinsic::Fill | Intrinsic::StoreLanes => Reach { arguments: Access::WRITE, ..nothing },
+        Intrinsic::LoadLanes => Reach { arguments: Access::READ, ..nothing },
+        Intrinsic::Gather => Reach::uniform(Access::READ),
+        Intrinsic::Scatter => Reach::uniform(Access::WRITE),
+        Intrinsic::RestoreStack => return None,
+    })
+}
+
+/// How a call may use one of its pointer arguments, and over how many bytes.
+fn through_argument(cx: &Context, inst: Inst, site: &CallSite, index: usize) -> (Access, Size) {
+    let length = |size: fn(u64) -> Size| site.constant_argument(2).map_or(Size::After, size);
+    let lanes = |vector| stored_size(cx, vector).map_or(Size::After, Size::AtMost);
+    match (site.intrinsic, index) {
+        (Some(Intrinsic::Fill | Intrinsic::Move), 0) => (Access::WRITE, length(Size::Exact)),
+        (Some(Intrinsic::Move), _) => (Access::READ, length(Size::Exact)),
+        (Some(Intrinsic::LoadLanes), 0) => (Access::READ, lanes(cx.function()[inst].result())),
+        (Some(Intrinsic::StoreLanes), 1) => (Access::WRITE, lanes(site.argument(0))),
+        (Some(Intrinsic::LoadLanes | Intrinsic::StoreLanes), _) => (Access::empty(), Size::After),
+        (Some(Intrinsic::Lifetime), _) => {
+            (Access::all(), allocated_size(cx, site.argument(index)).map_or(Size::Anywhere, Size::Exact))
+        }
+        _ => {
+            let size = match site.callee.filter(|_| site.is_builtin()).map(|name| name.as_str()) {
+                Some("memcmp" | "bcmp" | "memchr" | "strncpy") => length(Size::AtMost),
+                Some("strcpy" | "strcat" | "strncat") => Size::After,
+                _ => Size::Anywhere,
+            };
+            (site.access_through(index), size)
+        }
+    }
+}
+
+fn allocated_size(cx: &Context, pointer: Option<Value>) -> Option<u64> {
+    let meaning = cx.meaning();
+    let data = &meaning[meaning.source(pointer?.into())];
+    matches!(data.op, Op::Alloca { .. }).then(|| meaning.constant(*data.args.first()?)?.to_u64())?
+}

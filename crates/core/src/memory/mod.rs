@@ -1,0 +1,213 @@
+//! MemorySSA: for each access, the write that it depends on.
+//!
+//! All of memory is taken as one variable in SSA form ([`ssa`]). That says which write ran last
+//! before a read, but most writes touch something else. So a walk ([`walker`]) goes on upwards,
+//! asks of each write whether it can change the bytes that are read ([`clobber`], [`alias`]), and
+//! stops at the first that can: the read's clobber.
+//!
+//! The claim is that the bytes are the same at the read as they were when its clobber last ran. It
+//! holds because the clobber dominates the read, and every write on every path between the two has
+//! been shown to leave them alone. Two loads of one address with one clobber therefore give one
+//! value, which is what value numbering builds on.
+
+mod alias;
+mod clobber;
+mod command;
+mod footprint;
+mod imitation;
+mod listing;
+mod location;
+mod ssa;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod verdict;
+mod walker;
+mod wording;
+
+use std::cell::{OnceCell, RefCell};
+
+pub(crate) use alias::AddressKey;
+use alias::{Aliases, Extent, Facts, Tags};
+pub(crate) use command::{ABOUT, run};
+pub(crate) use footprint::Footprint;
+use footprint::{Footprints, Touch};
+use irlens_ir::{Block, Inst};
+pub(crate) use location::{Location, Query, Size};
+use rustc_hash::FxHashMap;
+pub(crate) use ssa::{Kind, MemorySsa, State};
+use verdict::Reason;
+pub(crate) use verdict::{Overlap, Verdict};
+pub(crate) use walker::Event;
+use walker::{Guide, Walk};
+
+use crate::context::Context;
+use crate::meaning::Term;
+use crate::report::Sink;
+use crate::view::Mode;
+
+/// The memory accesses of one function, and the answers to questions about them.
+pub(crate) struct Memory<'a> {
+    cx: &'a Context<'a>,
+    mode: Mode,
+    footprints: Footprints,
+    ssa: MemorySsa,
+    facts: Facts,
+    /// The IR that a MIR function was made from.
+    embedded: Option<Box<(Context<'a>, Facts)>>,
+    location_numbers: RefCell<FxHashMap<Location, u32>>,
+    /// Where the walk from a state for a numbered location ended.
+    found: RefCell<FxHashMap<(State, u32), State>>,
+    pointers: OnceCell<FxHashMap<AddressKey, Vec<Term>>>,
+}
+
+impl<'a> Memory<'a> {
+    pub fn new(cx: &'a Context<'a>, mode: Mode) -> Memory<'a> {
+        let source =
+            cx.function().is_mir().then(|| cx.module().embedded_function(&cx.function().name)).flatten();
+        let embedded = source
+            .map(|source| Box::new((Context::new(cx.module(), cx.index(), source, None), Facts::default())));
+        let footprints = Footprints::of(cx, embedded.as_ref().map(|embedded| &embedded.0));
+        Memory {
+            cx,
+            mode,
+            ssa: MemorySsa::build(cx, &footprints),
+            footprints,
+            facts: Facts::default(),
+            embedded,
+            location_numbers: RefCell::default(),
+            found: RefCell::default(),
+            pointers: OnceCell::new(),
+        }
+    }
+
+    fn aliases(&self) -> Aliases<'_> {
+        Aliases { cx: self.cx, facts: &self.facts, mode: self.mode }
+    }
+
+    fn embedded(&self) -> Option<Aliases<'_>> {
+        self.embedded.as_deref().map(|(cx, facts)| Aliases { cx, facts, mode: self.mode })
+    }
+
+    pub fn ssa(&self) -> &MemorySsa {
+        &self.ssa
+    }
+
+    /// None if the instruction touches no memory.
+    pub fn footprint(&self, inst: Inst) -> Option<&Footprint> {
+        self.footprints.get(inst)
+    }
+
+    pub fn query(&self, inst: Inst) -> Query {
+        let footprint = self.footprint(inst);
+        let touches = footprint.iter().flat_map(|footprint| &footprint.touches);
+        let tags = footprint.map(|footprint| footprint.tags).unwrap_or_default();
+        Query { inst, locations: touches.map(|touch| self.locate(touch)).collect(), tags }
+    }
+
+    /// What an instruction accesses through its first pointer.
+    pub fn location(&self, inst: Inst) -> Option<Location> {
+        Some(self.locate(self.footprint(inst)?.touches.first()?))
+    }
+
+    fn locate(&self, touch: &Touch) -> Location {
+        let &Touch { pointer, size, tags, described, .. } = touch;
+        let spelled = pointer.filter(|_| self.mode == Mode::Llvm);
+        Location {
+            address: pointer.map(|pointer| self.aliases().address(pointer)),
+            size,
+            tags,
+            spelled,
+            described,
+        }
+    }
+
+    pub fn location_at(&self, pointer: Term, size: Size) -> Location {
+        let (tags, access) = (Tags::default(), footprint::Access::all());
+        self.locate(&Touch { pointer: Some(pointer), size, access, tags, described: None })
+    }
+
+    /// The same access, through another pointer.
+    pub fn moved(&self, location: &Location, pointer: Term) -> Location {
+        Location { tags: location.tags, ..self.location_at(pointer, location.size) }
+    }
+
+    /// From now on `term` is read as `leader`, which must dominate it and always have its value.
+    pub fn equate(&self, term: Term, leader: Term) {
+        self.aliases().equate(term, leader);
+    }
+
+    /// Both locations must be as seen from one point, as those of an instruction and of one that
+    /// dominates it are.
+    pub fn alias(&self, first: &Location, second: &Location) -> Verdict {
+        let by_address = first.address.as_ref().zip(second.address.as_ref()).map(|(ours, theirs)| {
+            self.aliases().compare(
+                Extent { address: ours, size: first.size },
+                Extent { address: theirs, size: second.size },
+            )
+        });
+        if let Some(verdict) = by_address.filter(|verdict| !verdict.is_may()) {
+            return verdict;
+        }
+        if let Some(reason) = self.aliases().tags_apart(first.tags, second.tags) {
+            return Verdict::no(reason);
+        }
+        let by_operands = first
+            .described
+            .zip(second.described)
+            .and_then(|(ours, theirs)| ours.compare(theirs, self.embedded()));
+        by_operands.or(by_address).unwrap_or(Verdict::may(Reason::NoAddress))
+    }
+
+    /// The nearest state that may have changed what an instruction accesses, its own write aside.
+    pub fn clobber<S: From<Event>>(&self, inst: Inst, sink: &mut Sink<S>) -> State {
+        self.walk(self.ssa.before(inst), &self.query(inst), sink)
+    }
+
+    /// The nearest state, `from` or one that dominates it, that may have changed what a query reads.
+    pub fn walk<S: From<Event>>(&self, from: State, query: &Query, sink: &mut Sink<S>) -> State {
+        Walk::new(self, query, Guide::Remember, sink).run(from)
+    }
+
+    /// The same, but it does not look behind a MemoryPhi.
+    pub fn walk_to_phi<S: From<Event>>(&self, from: State, query: &Query, sink: &mut Sink<S>) -> State {
+        Walk::new(self, query, Guide::UntilPhi, sink).run(from)
+    }
+
+    /// A query at the start of `to`, as seen from the end of its predecessor `from`.
+    pub fn translate(&self, query: &Query, from: Block, to: Block) -> Query {
+        self.carry(query, from, to, |location| {
+            let address =
+                location.address.as_ref().map(|address| self.aliases().translate(address, from, to));
+            Location { address, spelled: None, ..*location }
+        })
+    }
+
+    /// How a walk crosses an edge. Around a loop, translation would find a new address on each lap.
+    fn cross(&self, query: &Query, from: Block, to: Block) -> Query {
+        match self.mode {
+            Mode::Llvm => self.carry(query, from, to, |location| self.cross_as_llvm(location, from, to)),
+            _ if self.cx.cfg().is_retreating(from, to) => {
+                self.carry(query, from, to, |location| self.aged(location, to))
+            }
+            _ => self.translate(query, from, to),
+        }
+    }
+
+    fn carry(&self, query: &Query, from: Block, to: Block, carry: impl Fn(&Location) -> Location) -> Query {
+        let is_lap = self.cx.cfg().is_retreating(from, to);
+        let lasting = |tags: Tags| if is_lap { self.aliases().tags_across_iterations(tags) } else { tags };
+        let locations = query
+            .locations
+            .iter()
+            .map(|location| Location { tags: lasting(location.tags), ..carry(location) });
+        Query { inst: query.inst, locations: locations.collect(), tags: lasting(query.tags) }
+    }
+
+    fn aged(&self, location: &Location, block: Block) -> Location {
+        Location {
+            address: location.address.as_ref().map(|address| self.aliases().aged(address, block)),
+            ..*location
+        }
+    }
+}

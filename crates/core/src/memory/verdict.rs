@@ -1,0 +1,143 @@
+//! The answer to "can these touch the same bytes?", with its reason.
+
+use irlens_ir::{Inst, Slot};
+
+use crate::meaning::Term;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overlap {
+    No,
+    May,
+    /// They start at the same byte.
+    Must,
+    /// They share bytes, and the first starts this far after the second.
+    Partial(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Verdict {
+    pub overlap: Overlap,
+    pub(super) reason: Reason,
+    /// The reason speaks of the IR that is embedded in a MIR file.
+    pub(super) is_embedded: bool,
+}
+
+/// Terms are the bases of the addresses unless they are named otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reason {
+    // Two locations are apart.
+    Empty,
+    Nowhere(Term),
+    DistinctObjects(Term, Term),
+    NotFromCaller {
+        local: Term,
+        outside: Term,
+    },
+    NotEscaped {
+        local: Term,
+        fetched: Term,
+    },
+    TooSmall {
+        object: Term,
+        size: u64,
+    },
+    PastTheOther {
+        object: Term,
+    },
+    /// Also the reason of a partial overlap.
+    Distance {
+        base: Term,
+        bytes: u64,
+    },
+    Stride {
+        base: Term,
+        modulus: u64,
+    },
+    Ranges {
+        base: Term,
+    },
+    EveryChoice(Term),
+    InStep(Term, Term),
+    Types(u32, u32),
+    Scopes,
+    DistinctSlots(Slot, Slot),
+    SpillSlot(Slot),
+    /// Also the reason of an overlap within one slot.
+    SlotDistance {
+        slot: Slot,
+        bytes: u64,
+    },
+
+    // They overlap, or may.
+    SameAddress,
+    Unrelated(Term, Term),
+    Escaped {
+        local: Term,
+        at: Inst,
+    },
+    UnknownIndex {
+        base: Term,
+        index: Term,
+    },
+    UnknownExtent {
+        base: Term,
+    },
+    OtherIteration(Term),
+    SomeChoice(Term),
+    NoAddress,
+
+    // A write leaves a query alone.
+    Marker,
+    OnlyReads,
+    WritesNothingVisible,
+    OutOfReach(Term),
+    TailCall(Term),
+    NotErrno,
+    OperatorNew,
+    Constant(Term),
+    Invariant,
+
+    // It does not.
+    Allocates(Term),
+    WritesAnywhere(Option<Term>),
+    ReadsAnywhere(Option<Term>),
+    SharedState,
+    Errno,
+    Ordered,
+    BothVolatile,
+    FreesStack(Term),
+    Opaque,
+}
+
+impl Verdict {
+    pub(super) fn new(overlap: Overlap, reason: Reason) -> Verdict {
+        Verdict { overlap, reason, is_embedded: false }
+    }
+
+    pub(super) fn no(reason: Reason) -> Verdict {
+        Verdict::new(Overlap::No, reason)
+    }
+
+    pub(super) fn may(reason: Reason) -> Verdict {
+        Verdict::new(Overlap::May, reason)
+    }
+
+    pub(super) fn is_no(self) -> bool {
+        self.overlap == Overlap::No
+    }
+
+    pub(super) fn is_may(self) -> bool {
+        self.overlap == Overlap::May
+    }
+}
+
+impl Overlap {
+    /// How far after the second location the first starts, if they are known to overlap.
+    pub fn offset(self) -> Option<i64> {
+        match self {
+            Overlap::Must => Some(0),
+            Overlap::Partial(offset) => Some(offset),
+            Overlap::No | Overlap::May => None,
+        }
+    }
+}
