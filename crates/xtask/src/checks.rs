@@ -31,7 +31,7 @@ pub enum Check {
 pub struct Passed {
     /// Passed on to the test runner
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
 }
 
 pub fn run_all(shell: &mut Shell) -> Result<()> {

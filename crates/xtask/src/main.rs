@@ -2,6 +2,7 @@
 
 mod browser;
 mod checks;
+mod measure;
 mod shell;
 mod site;
 mod tools;
@@ -26,6 +27,12 @@ enum Task {
     /// Trunk's last hook
     #[command(hide = true)]
     Seal,
+    /// Time each command beside LLVM 22, and on functions that grow
+    #[command(disable_help_flag = true)]
+    Bench(checks::Passed),
+    /// Compare each analysis with LLVM 22, on given files and folders or on the project's programs
+    #[command(disable_help_flag = true)]
+    Conformance(checks::Passed),
     /// Run every check, or one kind
     Test {
         #[command(subcommand)]
@@ -44,6 +51,8 @@ fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Serve { build, port } => site::serve(&mut shell, build, port),
         Task::Dist(build) => site::dist(&mut shell, build),
+        Task::Bench(passed) => measure::run(&shell, "bench", &passed),
+        Task::Conformance(passed) => measure::run(&shell, "conformance", &passed),
         Task::Seal => site::seal(),
         Task::Test { only: Some(check) } => check.run(&mut shell),
         Task::Test { only: None } => checks::run_all(&mut shell),
