@@ -52,9 +52,17 @@ impl<'a> Patch<'a> {
 }
 
 impl Listing {
-    pub fn of(cx: &Context, scheme: Scheme, numbered: &Numbered, first_line: u32) -> Listing {
+    /// `embedded` is the IR that a MIR function came from.
+    pub fn of(
+        cx: &Context,
+        embedded: Option<&Context>,
+        scheme: Scheme,
+        numbered: &Numbered,
+        first_line: u32,
+    ) -> Listing {
         let function = cx.function();
         let mut patches = patches(function, numbered);
+        patches.extend(embedded.map(|ir| references_to_ir(&function.text, ir, scheme)).unwrap_or_default());
         patches.sort_by_key(|patch| (patch.range.start, patch.range.end));
         let lines = spell_lines(function, patches, first_line);
         let (names, is_fixed) = things::names(cx, scheme);
@@ -102,6 +110,21 @@ fn patches<'a>(function: &'a Function, numbered: &'a Numbered) -> Vec<Patch<'a>>
         None => implied_definitions(function, &mut patches),
     }
     patches
+}
+
+/// The numbers of `%ir.5` and `%ir-block.7` shift with the IR, so they become its stable names.
+fn references_to_ir<'a>(text: &str, ir: &Context, scheme: Scheme) -> Vec<Patch<'a>> {
+    let mut names = None;
+    let patch = |(at, _)| {
+        let after: &str = &text[at + "%ir".len()..];
+        let after = after.strip_prefix("-block").unwrap_or(after).strip_prefix('.')?;
+        let (start, length) =
+            (text.len() - after.len(), after.bytes().take_while(u8::is_ascii_digit).count());
+        let number: u32 = after[..length].parse().ok()?;
+        let name = names.get_or_insert_with(|| things::names_by_number(ir, scheme)).get(&number)?;
+        Some(Patch::text(start..start + length, name.clone()))
+    };
+    text.match_indices("%ir").filter_map(patch).collect()
 }
 
 /// Shows the names of IR's results and blocks that have none written.

@@ -40,7 +40,7 @@ pub(crate) enum Names {
 }
 
 /// `context` is how many unchanged lines are shown around each change.
-pub(crate) fn compare(sides: [&Side; 2], pair: &DiffPair, names: Names, context: usize) -> PairDiff {
+pub(crate) fn compare<'s>(sides: [&'s Side; 2], pair: &DiffPair, names: Names, context: usize) -> PairDiff {
     let versions = [(sides[0], pair.before), (sides[1], pair.after)];
     let raw = versions.map(|(side, index)| match (&pair.name, index) {
         (None, _) => side.outside_as_written(),
@@ -55,12 +55,13 @@ pub(crate) fn compare(sides: [&Side; 2], pair: &DiffPair, names: Names, context:
         has_errors,
     };
     let (Names::Separate(scheme) | Names::Matched(scheme)) = names else { return as_written(false) };
-    // The same `!7` may stand for different nodes in the two texts.
-    if raw.counts().total() == 0 && sides[0].numbered().fingerprint == sides[1].numbered().fingerprint {
+    // The same `!7` or `%ir.5` may stand for different things in the two texts.
+    let referents = |(side, index): (&'s Side, _)| (side.numbered().fingerprint, side.embedded_text(index));
+    if raw.counts().total() == 0 && referents(versions[0]) == referents(versions[1]) {
         return PairDiff::default();
     }
     let renamed = if pair.name.is_none() {
-        Comparison::of(sides.map(Side::outside))
+        Comparison::of(sides.map(|side| side.outside(scheme)))
     } else {
         let listing = |(side, index): (&Side, Option<u32>)| {
             index.map_or(Some(Listing::default()), |index| side.listing(index, scheme))

@@ -9,6 +9,7 @@ use super::listing::Listing;
 use super::numbered::Numbered;
 use super::spelling::plain;
 use crate::Document;
+use crate::context::Context;
 use crate::rename::Scheme;
 
 pub(crate) struct Side<'d> {
@@ -61,14 +62,52 @@ impl<'d> Side<'d> {
     }
 
     /// Numbered metadata and attribute groups go last, by name, since their order is that of their numbers.
-    pub(super) fn outside(&self) -> Vec<Row<'d>> {
+    pub(super) fn outside(&self, scheme: Scheme) -> Vec<Row<'d>> {
         let (mut numbered, mut others): (Vec<Row>, Vec<Row>) =
             self.outside_code().into_iter().partition(|(_, text)| self.numbered().defines(text));
         for (_, text) in numbered.iter_mut().chain(&mut others) {
             *text = self.numbered().renamed(text).into();
         }
         numbered.sort_by(|left, right| left.1.cmp(&right.1));
-        others.into_iter().chain(numbered).collect()
+        self.with_embedded_renamed(others, scheme).into_iter().chain(numbered).collect()
+    }
+
+    fn with_embedded_renamed(&self, rows: Vec<Row<'d>>, scheme: Scheme) -> Vec<Row<'d>> {
+        let indices = 0..self.document.module.entries().len() as u32;
+        let mut functions: Vec<_> =
+            indices.filter_map(|index| Some((self.embedded_span(index)?, index))).collect();
+        functions.sort_unstable();
+        functions.dedup_by_key(|&mut (span, _)| span);
+        let (mut renamed, mut rows) = (Vec::new(), rows.into_iter().peekable());
+        for (span, cx) in
+            functions.into_iter().filter_map(|(span, index)| Some((span, self.embedded(index)?)))
+        {
+            let lines = self.first_line(span)
+                ..=self.first_line(Span::empty_at(span.start + cx.function().text.trim_end().len() as u32));
+            renamed.extend(
+                std::iter::from_fn(|| rows.next_if(|(line, _)| line <= lines.end()))
+                    .filter(|(line, _)| !lines.contains(line)),
+            );
+            let listing = Listing::of(&cx, None, scheme, self.numbered(), *lines.start());
+            renamed.extend(listing.rows(&listing.names));
+        }
+        renamed.into_iter().chain(rows).collect()
+    }
+
+    fn embedded_span(&self, index: u32) -> Option<Span> {
+        let module = &self.document.module;
+        module.embedded_span(&module.entries().get(index as usize)?.name)
+    }
+
+    /// The text of the IR that a function of a MIR file came from.
+    pub(super) fn embedded_text(&self, index: Option<u32>) -> Option<&'d str> {
+        Some(self.document.module.code(self.embedded_span(index?)?))
+    }
+
+    fn embedded(&self, index: u32) -> Option<Context<'d>> {
+        let module = &self.document.module;
+        let function = module.embedded_function(&module.entries()[index as usize].name)?;
+        Some(Context::new(module, index as usize, function, None))
     }
 
     /// None if the function has errors.
@@ -76,6 +115,7 @@ impl<'d> Side<'d> {
         let function = self.document.function(index as usize)?;
         let first_line = self.first_line(function.entry().span);
         let cx = function.context();
-        (!cx.function().has_errors()).then(|| Listing::of(cx, scheme, self.numbered(), first_line))
+        (!cx.function().has_errors())
+            .then(|| Listing::of(cx, self.embedded(index).as_ref(), scheme, self.numbered(), first_line))
     }
 }

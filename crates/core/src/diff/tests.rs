@@ -207,6 +207,23 @@ fn metadata_and_attribute_groups_go_by_their_content() {
 }
 
 #[test]
+fn the_ir_inside_a_mir_file_may_be_renumbered_too() {
+    let text = |[first, second, accessed]: [u32; 3]| {
+        format!(
+            "--- |\n  define void @f(ptr %p) {{\n    %{first} = getelementptr i8, ptr %p, i8 1\n    \
+             %{second} = getelementptr i8, ptr %p, i8 2\n    ret void\n  }}\n...\n---\nname: f\nbody: |\n  \
+             bb.0 (%ir-block.0):\n    LOAD :: (load (s8) from %ir.{accessed})\n"
+        )
+    };
+    assert_eq!(diff(&text([1, 2, 2]), &text([2, 5, 5])), "");
+    expect![[r#"
+        @@ -12,1 +12,1 @@ @f
+        -  LOAD :: (load (s8) from %ir.bb0_6783b_e28)
+        +  LOAD :: (load (s8) from %ir.bb0_6783b)
+    "#]].assert_eq(&diff(&text([1, 2, 2]), &text([2, 5, 2])));
+}
+
+#[test]
 fn functions_pair_up_by_name() {
     let function = |name: &str, result| format!("define i8 @{name}() {{\n  ret i8 {result}\n}}\n");
     let before =

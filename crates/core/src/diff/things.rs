@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use irlens_ir::{Block, Function, LocalName, Named, OperandFlags, Value, ValueKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::Context;
 use crate::rename::{Naming, Scheme};
@@ -19,6 +19,8 @@ pub(super) fn index_of(function: &Function, named: Named) -> usize {
 /// definition the text does not show is known by nothing else, so it must not trade names with another.
 pub(super) fn names(cx: &Context, scheme: Scheme) -> (Vec<String>, Vec<bool>) {
     let function = cx.function();
+    // The IR inside a MIR file keeps the names that it has, by which the MIR refers to it.
+    let is_embedded = function.language != cx.module().entries()[cx.index()].language;
     let naming = Naming::of(cx, scheme);
     let inputs = real_inputs(function);
     let mut undefined = 0;
@@ -26,6 +28,7 @@ pub(super) fn names(cx: &Context, scheme: Scheme) -> (Vec<String>, Vec<bool>) {
         let data = &function[value];
         let written = data.name.as_ref().map(ToString::to_string).unwrap_or_default();
         match (&data.kind, naming.name(value)) {
+            _ if is_embedded && matches!(data.name, Some(LocalName::Text(_))) => (written, true),
             (_, Some(name)) => (name.to_string(), false),
             (ValueKind::Argument(index), _) if matches!(data.name, Some(LocalName::Number(_))) => {
                 (format!("arg{index}"), data.span.is_empty())
@@ -47,6 +50,21 @@ pub(super) fn names(cx: &Context, scheme: Scheme) -> (Vec<String>, Vec<bool>) {
         chosen.for_each(|(name, _)| claim(name, &mut taken));
     }
     (names, fixed)
+}
+
+/// The stable name of each value and block of an IR function that has a number.
+pub(super) fn names_by_number(cx: &Context, scheme: Scheme) -> FxHashMap<u32, String> {
+    let function = cx.function();
+    let written = function
+        .values
+        .values()
+        .map(|value| value.name.as_ref())
+        .chain(function.blocks.values().map(|block| Some(&block.name)));
+    let numbered = |(written, name)| match written {
+        Some(&LocalName::Number(number)) => Some((number, name)),
+        _ => None,
+    };
+    written.zip(names(cx, scheme).0).filter_map(numbered).collect()
 }
 
 /// Takes a name, changing it first if it is taken.

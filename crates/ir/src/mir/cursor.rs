@@ -109,7 +109,7 @@ impl<'a> Cursor<'a> {
         let is_unclosed = self.token == Token::Unknown && found.contains(['"', '`', '*']) && found.len() > 1;
         let message = match is_unclosed {
             true => "this is not closed on its line".to_owned(),
-            false => format!("expected {what}, found `{}`", found.escape_debug()),
+            false => format!("expected {what}, found `{}`", found.replace(char::is_control, "\u{fffd}")),
         };
         Diagnostic::error(self.span(), message).into()
     }

@@ -96,18 +96,22 @@ impl MirIndex {
     fn document<'a>(&mut self, first: Line<'a>, lines: &mut Peekable<impl Iterator<Item = Line<'a>>>) {
         let (mut name, mut in_body, mut has_blocks) = (None, false, false);
         let (mut line, mut end) = (first, first.next);
+        let key =
+            |line: &Line<'a>| yaml::key_and_value(line.content).filter(|_| line.indent() <= first.indent());
         loop {
-            let is_key = |key| line.content.starts_with(key) && line.indent() <= first.indent();
-            if is_key("name:") {
-                name = Some(yaml::scalar(&line.content["name:".len()..]));
+            match key(&line) {
+                Some(("name", value)) => name = Some(yaml::scalar(value)),
+                Some(("body", _)) => in_body = true,
+                Some(_) => {}
+                None => has_blocks |= in_body && !line.is_blank_or_comment(),
             }
-            has_blocks |= in_body && !line.is_blank_or_comment() && !yaml::is_key_at(&line, first.indent());
-            in_body |= is_key("body:");
             if !line.is_blank_or_comment() {
                 end = line.next;
             }
-            let starts_another = |next: &Line| {
-                let is_second_name = name.is_some() && next.content.starts_with("name:");
+            let starts_another = |next: &Line<'a>| {
+                let is_second_name = name.is_some()
+                    && next.content.starts_with("name")
+                    && matches!(key(next), Some(("name", _)));
                 is_marker(next.content)
                     || next.content.starts_with(MACHINE_DUMP_START)
                     || (is_second_name || next.content.starts_with("define "))

@@ -5,8 +5,8 @@ use super::cursor::{Parsed, unquoted};
 use super::lexer::Token;
 use crate::paste::shape::is_integer_type;
 use crate::{
-    Diagnostic, FloatPredicate, IntPredicate, Operand, OperandFlags, OperandKind, Predicate, Role, Slot,
-    Span, Type, Value, ll,
+    Diagnostic, FloatPredicate, IntPredicate, Metadata, Operand, OperandFlags, OperandKind, Predicate, Role,
+    Slot, Span, Type, Value, ll,
 };
 
 pub(crate) fn register_flag(word: &str) -> Option<OperandFlags> {
@@ -62,6 +62,8 @@ impl Builder<'_> {
                 Some(OperandKind::Symbol { name, offset: self.cursor.offset()? })
             }
             Token::OpenAngle => Some(self.angled_operand()?),
+            // A dump's `DBG_LABEL "name"`.
+            Token::String => Some(OperandKind::Metadata(Metadata::String(unquoted(self.cursor.advance())))),
             _ => return Err(self.cursor.expected("an operand")),
         };
         match kind {

@@ -226,6 +226,7 @@ Function Live Ins: $rdi in %1, $esi
 16B\t  undef %2.sub_32bit:gr64 = COPY %1:gr32, debug-location !4; a.c:2:9
 32B\t  CALL @h, <regmask $bh $bl and 9 more...> :: (load (s8) from %ir.<badref>, !tbaa <0x55d0>)
 
+\t  DBG_LABEL \"x\", debug-location !4
 48B\tbb.1 (%ir-block.7):
 \t; predecessors: %bb.0
 64B\t  INLINEASM &\"nop\" [sideeffect] [maystore] [attdialect], $0:[reguse tiedto:$0], %2:gr64
@@ -239,14 +240,15 @@ Function Live Ins: $rdi in %1, $esi
     check(
         text,
         expect![[r#"
-        %bb.0 -> %bb.1
-          COPY DEF UNDEF %2:gr64:Unknown.sub_32bit, %1:gr32:Unknown
-          CALL Global { name: "h", offset: 0 }, RegisterMask("<regmask $bh $bl and 9 more...>")
-        %bb.1
-          INLINEASM Symbol { name: "nop", offset: 0 }, Immediate(17), Other("$0:[reguse tiedto:$0]"), %2:gr64:Unknown
-          BUNDLED_WITH_NEXT BUNDLE
-          BUNDLED_WITH_PREVIOUS RET Immediate(0)
-    "#]],
+            %bb.0 -> %bb.1
+              COPY DEF UNDEF %2:gr64:Unknown.sub_32bit, %1:gr32:Unknown
+              CALL Global { name: "h", offset: 0 }, RegisterMask("<regmask $bh $bl and 9 more...>")
+              DBG_LABEL Metadata(String("x"))
+            %bb.1
+              INLINEASM Symbol { name: "nop", offset: 0 }, Immediate(17), Other("$0:[reguse tiedto:$0]"), %2:gr64:Unknown
+              BUNDLED_WITH_NEXT BUNDLE
+              BUNDLED_WITH_PREVIOUS RET Immediate(0)
+        "#]],
     );
     let function = only_function(text);
     assert!(!function.is_ssa);
@@ -340,7 +342,7 @@ fn ir_is_never_taken_for_mir() {
 #[test]
 fn documents_need_no_markers_or_indentation() {
     let names: Vec<_> =
-        functions("name: f\nbody: |\nbb.0:\nliveins: $w0\nRET\nname: g\nbody: |\n  bb.0:\n---\nname: h\n")
+        functions("name: f\nbody: |\nbb.0:\nliveins: $w0\nRET\nname : g\nbody : |\n  bb.0:\n---\nname: h\n")
             .iter()
             .map(|function| format!("{} {}", function.name, function.insts.len()))
             .collect();

@@ -38,7 +38,7 @@ impl Node {
 /// The key and the rest of a line such as `alignment: 4`.
 pub(super) fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let length = line.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
-    let value = line[length..].strip_prefix(':')?;
+    let value = line[length..].trim_ascii_start().strip_prefix(':')?;
     (length > 0).then(|| (&line[..length], value.trim_ascii_start()))
 }
 

@@ -172,6 +172,11 @@ impl Module {
         self.contents.embedded.get(name, parse).cloned()
     }
 
+    /// Where the IR function of this name lies in a MIR file.
+    pub fn embedded_span(&self, name: &Name) -> Option<Span> {
+        self.contents.embedded.span(name)
+    }
+
     /// What indexing found wrong outside the functions. Spans are the module's.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.contents.diagnostics
