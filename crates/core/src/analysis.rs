@@ -70,7 +70,7 @@ analyses! {
 
     memory,
 
-    // gvn,
+    gvn,
 
     interpreter,
 

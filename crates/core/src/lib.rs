@@ -22,6 +22,7 @@ mod check;
 mod context;
 mod diff;
 mod flow;
+mod gvn;
 mod graph;
 mod interpreter;
 mod meaning;

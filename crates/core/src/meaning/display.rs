@@ -96,7 +96,7 @@ fn infix(op: &Op) -> Option<&'static str> {
     })
 }
 
-fn function_name(op: &Op, width: u32) -> String {
+pub(crate) fn function_name(op: &Op, width: u32) -> String {
     match op {
         Op::Binary(op) => op.name().into(),
         Op::Unary(op) => op.name().into(),

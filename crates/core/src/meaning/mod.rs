@@ -21,7 +21,7 @@ use std::ops::{Index, Range};
 
 pub(crate) use builder::Builder;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-pub(crate) use display::slot_name;
+pub(crate) use display::{function_name, slot_name};
 pub(crate) use evaluate::{Evaluated, evaluate};
 use irlens_ir::{Block, Inst, Int, Value};
 pub(crate) use promise::Promise;

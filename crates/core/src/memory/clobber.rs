@@ -222,7 +222,7 @@ impl Memory<'_> {
     }
 
     /// Why a query needs no walk at all, if it needs none.
-    pub(super) fn never_changes(&self, query: &Query) -> Option<Verdict> {
+    pub fn never_changes(&self, query: &Query) -> Option<Verdict> {
         let reader = self.footprint(query.inst)?;
         let applies = reader.nature == Nature::Load || (self.mode == Mode::Precise && reader.is_confined());
         if !applies || reader.writes() || reader.is_ordered() {

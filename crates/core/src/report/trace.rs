@@ -40,6 +40,10 @@ impl<S> Sink<S> {
         }
     }
 
+    pub fn into_steps(self) -> Vec<S> {
+        self.steps
+    }
+
     pub fn narrate(self, tables: &'static [TableHeading], narrate: impl FnMut(S) -> Step) -> Trace {
         Trace { tables, steps: self.steps.into_iter().map(narrate).collect(), is_cut: self.is_cut }
     }

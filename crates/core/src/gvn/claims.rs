@@ -1,0 +1,169 @@
+//! What an instruction claims beyond its value: flags, attributes and metadata.
+//!
+//! Where a claim is untrue the result is poison. So an instruction that comes to stand for another
+//! keeps only the claims that both make.
+
+use std::fmt::Write;
+
+use irlens_ir::{Attribute, Call, Flags, Function, Inst, Name, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::draft::{AdditionKind, Holder};
+use super::events::Event;
+use super::pass::Pass;
+
+/// What an instruction no longer claims.
+#[derive(Clone, Default)]
+pub(super) struct Loss {
+    pub flags: Flags,
+    /// Attributes and attachments.
+    pub spans: Vec<Span>,
+}
+
+#[derive(Default)]
+pub(super) struct Losses {
+    pub by_inst: FxHashMap<Inst, Loss>,
+    /// The inputs that compute the number for which a PHI stands. Their claims are the PHI's.
+    pub behind_phi: FxHashMap<Holder, Vec<Holder>>,
+}
+
+/// These attributes promise something of a value. All others say how it is passed.
+fn is_promise(attribute: &Attribute) -> bool {
+    let promises = [
+        "nonnull",
+        "noundef",
+        "range",
+        "nofpclass",
+        "dereferenceable",
+        "dereferenceable_or_null",
+        "noalias",
+        "nocapture",
+        "captures",
+        "readonly",
+        "readnone",
+        "writeonly",
+        "nofree",
+        "returned",
+        "writable",
+    ];
+    promises.contains(&attribute.name.as_str())
+}
+
+/// The attributes of the result and of each argument, with their place. The alignment of an
+/// argument is a promise too, unless the argument is passed by value.
+fn attributes(call: &Call) -> impl Iterator<Item = (usize, &Attribute, bool)> {
+    let lists = std::iter::once(&call.attributes.result).chain(&call.attributes.parameters);
+    lists.enumerate().flat_map(|(place, list)| {
+        let is_copied = list.iter().any(|attribute| attribute.name == "byval");
+        list.iter().map(move |it| (place, it, is_promise(it) || (it.name == "align" && !is_copied)))
+    })
+}
+
+/// What two calls must share to be the same operation.
+pub(super) fn passing(function: &Function, call: &Call) -> Name {
+    let mut text = call.convention.as_deref().unwrap_or_default().to_owned();
+    for (place, attribute, _) in attributes(call).filter(|&(.., is_promise)| !is_promise) {
+        let _ = write!(text, " {place}:{}", function.source(attribute.span));
+    }
+    text.into()
+}
+
+impl<'a> Pass<'a> {
+    /// Makes a holder fit to stand for `other`, or for an instruction that claims nothing.
+    pub fn weaken(&mut self, holder: Holder, other: Option<Inst>) {
+        if self.function.is_mir() {
+            return;
+        }
+        let (mut waiting, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut next = Some(holder);
+        while let Some(holder) = next.map(|holder| self.draft.current(holder)) {
+            let term = match holder {
+                Holder::Term(term) => Some(term),
+                Holder::Added(added) => {
+                    let addition = &self.draft.additions[added];
+                    matches!(addition.kind, AdditionKind::Copy { .. }).then_some(addition.made_for)
+                }
+                Holder::Literal(_) => None,
+            };
+            if let Some(inst) = term.and_then(|term| self.meaning[term].inst) {
+                self.keep_common_claims(inst, other);
+            }
+            waiting.extend(
+                self.losses.behind_phi.get(&holder).into_iter().flatten().filter(|&&it| seen.insert(it)),
+            );
+            next = waiting.pop();
+        }
+    }
+
+    /// A PHI's own claims are its fast-math flags.
+    pub fn drop_flags_of_phi(&mut self, phi: Holder, other: Option<Inst>) {
+        if let Holder::Term(phi) = phi
+            && let Some(inst) = self.meaning[phi].inst.filter(|_| !self.function.is_mir())
+        {
+            self.keep_common_claims(inst, other);
+        }
+    }
+
+    fn keep_common_claims(&mut self, inst: Inst, other: Option<Inst>) {
+        let function = self.function;
+        // The same flag means something else on another operation, or with other steps.
+        let source = |inst: Inst| {
+            if let irlens_ir::Detail::Source(ty) = &function[inst].detail { Some(ty) } else { None }
+        };
+        let other = other.filter(|&other| {
+            function[other].opcode == function[inst].opcode && source(other) == source(inst)
+        });
+        let flags = self.flags_left(inst) - other.map_or(Flags::empty(), |other| self.flags_left(other));
+        let shared: FxHashSet<_> =
+            other.into_iter().flat_map(|other| self.claims_left(other)).map(|it| (it.0, it.1)).collect();
+        let spans: Vec<Span> = self
+            .claims_left(inst)
+            .filter(|claim| !shared.contains(&(claim.0, claim.1)))
+            .map(|claim| claim.2)
+            .collect();
+        if !flags.is_empty() || !spans.is_empty() {
+            let total = self.losses.by_inst.entry(inst).or_default();
+            total.flags |= flags;
+            total.spans.extend(&spans);
+            self.recorder.emit(|| Event::Weakened { inst, loss: Loss { flags, spans } });
+        }
+    }
+
+    pub fn flags_left(&self, inst: Inst) -> Flags {
+        self.function[inst].flags - self.losses.by_inst.get(&inst).map_or(Flags::empty(), |loss| loss.flags)
+    }
+
+    /// Each promising attribute and attachment: its place, its text and its span.
+    fn claims_left(&self, inst: Inst) -> impl Iterator<Item = (usize, &'a str, Span)> {
+        let function = self.function;
+        let is_note = |kind: &str| {
+            matches!(kind, "dbg" | "prof" | "srcloc" | "annotation" | "DIAssignID")
+                || kind.starts_with("llvm.")
+        };
+        let attached =
+            function[inst].attachments.iter().filter(move |it| !is_note(&it.kind)).map(|it| (0, it.span));
+        let promised = function[inst]
+            .call()
+            .into_iter()
+            .flat_map(attributes)
+            .filter(|it| it.2)
+            .map(|(place, it, _)| (place, it.span));
+        let lost = self.losses.by_inst.get(&inst).map_or(&[][..], |loss| &loss.spans);
+        attached
+            .chain(promised)
+            .filter(|(_, span)| !lost.contains(span))
+            .map(|(place, span)| (place, function.source(span), span))
+    }
+}
+
+/// Flags as IR spells them, with no word that an earlier one implies.
+pub(super) fn spell_flags(mut flags: Flags) -> Vec<&'static str> {
+    let mut words = Vec::new();
+    for &(word, flag) in Flags::KEYWORDS {
+        if flags.contains(flag) {
+            words.push(word);
+            flags -= if flag == Flags::INBOUNDS { flag | Flags::NUSW } else { flag };
+        }
+    }
+    words
+}

@@ -1,0 +1,218 @@
+//! The working copy of an IR function, as edits of its text.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use irlens_ir::{Block, FloatKind, Inst, Int, LocalName, Opcode, Quoted, Role, Span, Type};
+
+use super::claims::spell_flags;
+use super::draft::{Added, Addition, AdditionKind, Holder};
+use super::pass::Pass;
+use super::scoped::Position;
+use super::table::Expression;
+use crate::meaning::{Op, Term};
+use crate::rewrite::{self, Edit, Rewriter};
+
+struct Emitter<'p, 'a> {
+    pass: &'p Pass<'a>,
+    /// Only the additions that something uses have names.
+    names: SecondaryMap<Added, Option<String>>,
+}
+
+pub(super) fn edits(pass: &Pass) -> Vec<Edit> {
+    let function = pass.function;
+    let is_removed =
+        |inst: Inst| function[inst].result().is_some_and(|it| pass.draft.replacements[it.into()].is_some());
+    let mut rewriter = Rewriter::new(pass.cx, function.insts.keys().filter(|&inst| is_removed(inst)));
+    let substitutes = substitutes(pass, is_removed);
+    let mut emitter = Emitter { pass, names: SecondaryMap::new() };
+    emitter.name_additions(&mut rewriter, substitutes.iter().map(|&(_, holder)| holder).collect());
+    for (added, addition) in &pass.draft.additions {
+        emitter.write(&mut rewriter, added, addition);
+    }
+    for inst in pass.losses.by_inst.keys().filter(|&&inst| !is_removed(inst)) {
+        emitter.lost_claims(*inst).into_iter().for_each(|edit| rewriter.push(edit));
+    }
+    let mut substitutes = substitutes.into_iter().peekable();
+    rewriter.finish(|rewriter, _, mention| {
+        substitutes
+            .next_if(|&(start, _)| start == mention.span.start)
+            .map(|(_, holder)| emitter.spell(rewriter, holder))
+    })
+}
+
+/// Where each mention that changes starts, and what it becomes, in the text's order.
+fn substitutes(pass: &Pass, is_removed: impl Fn(Inst) -> bool) -> Vec<(u32, Holder)> {
+    let function = pass.function;
+    let mut insts = function.insts.iter().peekable();
+    let mut found = Vec::new();
+    for mention in function.mentions.iter().filter(|mention| mention.role != Role::Definition) {
+        let irlens_ir::Named::Value(value) = mention.of else { continue };
+        while insts.next_if(|(_, data)| data.span.end <= mention.span.start).is_some() {}
+        let user = insts.peek().filter(|_| mention.role == Role::Use).map(|&(inst, _)| inst);
+        let holder = match user {
+            Some(user) if is_removed(user) => continue,
+            Some(user) if !function.is_phi(user) && pass.cx.cfg().is_reachable(function[user].block) => {
+                pass.operand(value.into(), Position::before(function, user))
+            }
+            _ => pass.draft.current(Holder::Term(value.into())),
+        };
+        found.extend((holder != Holder::Term(value.into())).then_some((mention.span.start, holder)));
+    }
+    found
+}
+
+impl Emitter<'_, '_> {
+    fn name_additions(&mut self, rewriter: &mut Rewriter, mut waiting: Vec<Holder>) {
+        let draft = &self.pass.draft;
+        let mut is_used = vec![false; draft.additions.len()];
+        while let Some(holder) = waiting.pop() {
+            if let Holder::Added(added) = draft.current(holder)
+                && !std::mem::replace(&mut is_used[added.index()], true)
+            {
+                waiting.extend(draft.additions[added].kind.inputs());
+            }
+        }
+        for (added, addition) in draft.additions.iter().filter(|(added, _)| is_used[added.index()]) {
+            let value = self.pass.meaning.value_of(addition.made_for);
+            let stem = match value.and_then(|value| self.pass.function[value].name.as_ref()) {
+                Some(LocalName::Text(name)) => name.as_str(),
+                _ => "gvn",
+            };
+            let suffix = match addition.kind {
+                AdditionKind::Phi { .. } => "phi",
+                AdditionKind::Copy { .. } => "pre",
+                AdditionKind::Step { opcode, .. } => opcode.keyword(),
+            };
+            self.names[added] = Some(rewriter.fresh_name(&format!("{stem}.{suffix}")));
+        }
+    }
+
+    fn write(&self, rewriter: &mut Rewriter, added: Added, addition: &Addition) {
+        let Some(name) = &self.names[added] else { return };
+        let (at, operation) = match &addition.kind {
+            AdditionKind::Phi { block, inputs } => {
+                let line =
+                    format!("{name} = phi {} {}", addition.ty, self.phi_inputs(rewriter, *block, inputs));
+                return rewriter.add_phi(*block, &line);
+            }
+            AdditionKind::Copy { at, inputs } => (at, self.copy(rewriter, addition.made_for, inputs)),
+            AdditionKind::Step { at, opcode, inputs } => {
+                let from = &self.pass.table[self.pass.number_of(inputs[0])].expression.ty;
+                let rest = inputs.get(1).map_or_else(
+                    || format!(" to {}", addition.ty),
+                    |&it| format!(", {}", self.spell(rewriter, it)),
+                );
+                (at, format!("{} {from} {}{rest}", opcode.keyword(), self.spell(rewriter, inputs[0])))
+            }
+        };
+        rewriter.add_before(at.next_inst(self.pass.function), &format!("{name} = {operation}"));
+    }
+
+    /// A PHI has an input for each edge, also those that repeat or come from unreachable blocks.
+    fn phi_inputs(&self, rewriter: &Rewriter, block: Block, inputs: &[(Block, Holder)]) -> String {
+        let function = self.pass.function;
+        let mut entries = Vec::new();
+        for &from in self.pass.cx.cfg().predecessors(block) {
+            let input = inputs.iter().find(|&&(source, _)| source == from);
+            let value =
+                input.map_or_else(|| "poison".to_owned(), |&(_, holder)| self.spell(rewriter, holder));
+            let exits = function.last_inst(from).map_or(&[][..], |last| function.operands_of(last));
+            let edges = exits.iter().filter(|exit| exit.block() == Some(block));
+            entries.extend(edges.map(|_| format!("[ {value}, {} ]", rewriter.block(from))));
+        }
+        entries.join(", ")
+    }
+
+    /// An instruction's text without its name, with other inputs and the claims that are left.
+    fn copy(&self, rewriter: &Rewriter, of: Term, inputs: &[Holder]) -> String {
+        let function = self.pass.function;
+        let Some(inst) = self.pass.meaning[of].inst else { return String::new() };
+        let data = &function[inst];
+        let operands = function.operands_of(inst).iter().zip(inputs);
+        let mut edits = self.lost_claims(inst);
+        edits.extend(
+            operands.map(|(operand, &input)| Edit::replace(operand.span, self.spell(rewriter, input))),
+        );
+        let start = data.opcode_span.start;
+        for edit in &mut edits {
+            edit.span = Span { start: edit.span.start - start, end: edit.span.end - start };
+        }
+        rewrite::apply(function.source(Span { start, ..data.span }), edits)
+    }
+
+    fn lost_claims(&self, inst: Inst) -> Vec<Edit> {
+        let Some(loss) = self.pass.losses.by_inst.get(&inst) else { return Vec::new() };
+        let function = self.pass.function;
+        let with_space = |span: &Span| Span {
+            start: span.start - u32::from(function.text[..span.start as usize].ends_with(' ')),
+            ..*span
+        };
+        let mut edits: Vec<Edit> = loss.spans.iter().map(with_space).map(Edit::delete).collect();
+        if !loss.flags.is_empty() {
+            let words: String =
+                spell_flags(self.pass.flags_left(inst)).iter().map(|word| format!(" {word}")).collect();
+            edits.push(Edit::replace(
+                Span { start: function[inst].opcode_span.end, ..function[inst].flags_span },
+                words,
+            ));
+        }
+        edits
+    }
+
+    fn spell(&self, rewriter: &Rewriter, holder: Holder) -> String {
+        match self.pass.draft.current(holder) {
+            Holder::Term(term) => {
+                self.pass.meaning.value_of(term).map(|value| rewriter.value(value)).unwrap_or_default()
+            }
+            Holder::Literal(number) => spell_literal(&self.pass.table[number].expression),
+            Holder::Added(added) => self.names[added].clone().unwrap_or_default(),
+        }
+    }
+}
+
+/// As IR spells it, without its type.
+pub(super) fn spell_literal(literal: &Expression) -> String {
+    match (literal.op(), literal.ty.vector()) {
+        (Some(Op::Constant(int)), Some(_)) if int.is_zero() => "zeroinitializer".into(),
+        (Some(Op::Constant(int)), Some(vector)) => {
+            format!("splat ({} {})", vector.element, spell_scalar(int, &vector.element))
+        }
+        (Some(Op::Constant(int)), None) => spell_scalar(int, &literal.ty),
+        (Some(Op::Global(name)), _) if name.parse::<u32>().is_ok() => format!("@{name}"),
+        (Some(Op::Global(name)), _) => format!("@{}", Quoted(name)),
+        (Some(Op::Undef), _) => "undef".into(),
+        _ => "poison".into(),
+    }
+}
+
+fn spell_scalar(int: &Int, ty: &Type) -> String {
+    let word = |index: u32| int.resize(128).extract(64 * index, 64).to_u64().unwrap_or(0);
+    match ty {
+        Type::Int(1) => int.is_one().to_string(),
+        Type::Pointer(_) if int.is_zero() => "null".into(),
+        Type::Pointer(_) => format!("{} (i{} {int} to {ty})", Opcode::IntToPtr.keyword(), int.width()),
+        Type::Float(FloatKind::Half) => format!("0xH{:04X}", word(0)),
+        Type::Float(FloatKind::BFloat) => format!("0xR{:04X}", word(0)),
+        Type::Float(FloatKind::Float) => spell_double(widen(word(0) as u32)),
+        Type::Float(FloatKind::Double) => spell_double(word(0)),
+        Type::Float(FloatKind::X86Fp80) => format!("0xK{:04X}{:016X}", word(1), word(0)),
+        Type::Float(FloatKind::Fp128) => format!("0xL{:016X}{:016X}", word(0), word(1)),
+        Type::Float(FloatKind::PpcFp128) => format!("0xM{:016X}{:016X}", word(0), word(1)),
+        _ => int.to_signed_string(),
+    }
+}
+
+/// IR writes a float as the double of the same value. Converting a NaN could change its bits.
+fn widen(bits: u32) -> u64 {
+    let float = f32::from_bits(bits);
+    let nan = u64::from(bits >> 31) << 63 | 0x7ff << 52 | u64::from(bits & 0x7f_ffff) << 29;
+    if float.is_nan() { nan } else { f64::from(float).to_bits() }
+}
+
+fn spell_double(bits: u64) -> String {
+    let double = f64::from_bits(bits);
+    if (double * 64.0).fract() == 0.0 && double.abs() < 1e9 {
+        format!("{double:?}")
+    } else {
+        format!("0x{bits:016X}")
+    }
+}

@@ -1,0 +1,113 @@
+//! Equalities that a branch or an assume proves for the code that it dominates.
+
+use std::rc::Rc;
+
+use irlens_ir::{Block, FloatPredicate, Inst, Int, IntPredicate, Type};
+
+use super::events::Event;
+use super::pass::Pass;
+use super::scoped::Position;
+use super::table::{Expression, Number, Operator};
+use crate::flow::{Claim, Condition, Origin};
+use crate::meaning::Op;
+
+impl Pass<'_> {
+    /// The number that this one is known to be equal to here, or else itself.
+    pub fn settled(&self, mut number: Number, position: Position) -> Number {
+        // Each step leads to a constant or to an earlier number, and a constant leads nowhere.
+        for _ in 0..8 {
+            match self.equalities.at(number, position) {
+                Some(equal) => number = equal,
+                None => break,
+            }
+        }
+        number
+    }
+
+    pub fn learn_from_edge(&mut self, block: Block) {
+        let Some(from) = self.cx.dominators().parent(block) else { return };
+        let conditions = self.cx.conditions().on_edge(from, block);
+        if !conditions.is_empty() && self.cx.dominators().is_only_way_in(self.cx.cfg(), from, block) {
+            conditions.iter().for_each(|condition| self.learn(condition, Position::start_of(block)));
+        }
+    }
+
+    pub fn learn_from_assume(&mut self, inst: Inst) {
+        let after = crate::flow::Point { block: self.function[inst].block, index: inst.as_u32() + 1 };
+        let conditions = self.cx.conditions().at(self.cx, after);
+        for condition in conditions.take_while(|condition| condition.origin == Origin::Assume(inst)) {
+            self.learn(condition, Position::after(self.function, inst));
+        }
+    }
+
+    fn learn(&mut self, condition: &Condition, from: Position) {
+        let number = self.number_of(super::draft::Holder::Term(condition.claim.term()));
+        let tested = self.table[number].expression.clone();
+        let equate = |pass: &mut Pass, left, right| pass.equate(left, right, from, condition.origin);
+        match &condition.claim {
+            Claim::OneOf(_, cases) if cases.len() == 1 => {
+                let case = self.table.constant(cases[0].clone(), &tested.ty);
+                equate(self, number, case);
+            }
+            &Claim::Is(_, holds) => {
+                let [no, yes] =
+                    [false, true].map(|truth| self.table.constant(Int::from_bool(truth), &tested.ty));
+                equate(self, number, if holds { yes } else { no });
+                if let Some(inverse) = inverse(&tested) {
+                    let inverse = self.table.number(inverse);
+                    equate(self, inverse, if holds { no } else { yes });
+                }
+                if self.makes_operands_interchangeable(&tested, holds) {
+                    equate(self, tested.operands[0], tested.operands[1]);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn makes_operands_interchangeable(&self, compare: &Expression, holds: bool) -> bool {
+        let &[left, right] = &compare.operands[..] else { return false };
+        let (ty, constant) = (&self.table[left].expression.ty, self.table.int(right));
+        if let Some(&Op::Compare(predicate)) = compare.op() {
+            // Equal pointers may point into different objects, but null points into none.
+            let is_stack = matches!(self.table[left].expression.operator, Operator::Unique(term) if matches!(self.meaning[term].op, Op::Alloca { .. }));
+            let is_safe = !ty.is_pointer()
+                || (constant.is_some_and(Int::is_zero) && *ty == Type::Pointer(0) && !is_stack);
+            return is_safe && predicate == if holds { IntPredicate::Eq } else { IntPredicate::Ne };
+        }
+        // Zeros of either sign are equal, and so may denormals be. Other IEEE numbers have one form.
+        let is_normal = |bits: &Int| match bits.width() {
+            32 => f32::from_bits(bits.to_u64().unwrap_or(0) as u32).is_normal(),
+            64 => f64::from_bits(bits.to_u64().unwrap_or(0)).is_normal(),
+            _ => false,
+        };
+        let equal = if holds { FloatPredicate::Oeq } else { FloatPredicate::Une };
+        compare.spelled().is_some_and(|spelled| spelled.predicate == Some(equal))
+            && constant.is_some_and(is_normal)
+    }
+
+    /// The later of two numbers gives way to the earlier, and anything to a constant.
+    fn equate(&mut self, left: Number, right: Number, from: Position, origin: Origin) {
+        let mut sides = [left, right].map(|side| self.settled(side, from));
+        sides.sort_by_key(|&side| (self.table.int(side).is_none(), side));
+        let [kept, number] = sides;
+        if number != kept
+            && !self.table[number].expression.is_literal()
+            && !matches!(self.table[kept].expression.op(), Some(Op::Undef | Op::Poison))
+        {
+            self.equalities.insert(number, from, kept);
+            self.recorder.emit(|| Event::Equal { number, kept, block: from.block, origin });
+        }
+    }
+}
+
+/// The compare that holds exactly when this one does not.
+fn inverse(compare: &Expression) -> Option<Expression> {
+    let mut inverse = compare.clone();
+    match &mut inverse.operator {
+        Operator::Generic(Op::Compare(predicate)) => *predicate = predicate.inverse(),
+        Operator::Spelled(spelled) => Rc::make_mut(spelled).predicate = Some(spelled.predicate?.inverse()),
+        _ => return None,
+    }
+    Some(inverse)
+}

@@ -1,0 +1,193 @@
+//! Loads and stores: their numbers, and what may supply a load's value without a new PHI.
+
+use irlens_ir::{AtomicOrdering, Block, Inst, Type};
+use rustc_hash::FxHashMap;
+
+use super::draft::{Holder, Reason};
+use super::events::Event;
+use super::pass::Pass;
+use super::scoped::Position;
+use super::table::{Address, Expression, Number, Operator};
+use crate::meaning::{Effects, Op, Term};
+use crate::memory::{Query, State};
+
+/// How many earlier loads of one address are looked at.
+const MOST_EARLIER_LOADS: usize = 8;
+
+/// The loads that stay, by address, in the order of the visit.
+pub(super) type Reads = FxHashMap<Address, Vec<Term>>;
+
+/// What a load reads, as it is called at some position.
+#[derive(Clone)]
+pub(super) struct Read {
+    pub load: Term,
+    pub ty: Type,
+    pub is_atomic: bool,
+    pub pointer: Number,
+    pub query: Query,
+}
+
+/// Where the bits of a load can be had.
+#[derive(Clone, Copy)]
+pub(super) struct Supply {
+    pub holder: Holder,
+    pub part: Part,
+    pub reason: Reason,
+    /// Whether the holder is a load of the same bits, whose claims must hold for both.
+    pub is_same_load: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Whole,
+    /// The bytes from this one on, in memory's order, as another type.
+    From(u64),
+    /// The holder is one byte, which is repeated.
+    Repeated,
+}
+
+impl Pass<'_> {
+    pub fn visit_load(&mut self, inst: Inst, term: Term) {
+        if self.why_access_is_unique(inst, term).is_some() {
+            return self.keep_unique(term);
+        }
+        let position = Position::before(self.function, inst);
+        let read = Read {
+            load: term,
+            ty: self.type_of(term),
+            is_atomic: self.is_atomic(inst),
+            pointer: self.operand_number(self.meaning[term].args[0], position),
+            query: self.memory.query(inst),
+        };
+        let clobber = self.find_clobber(term, self.memory.ssa().before(inst), &read.query, None);
+        let number = self.number_of_read(&read, clobber);
+        self.assign(term, number);
+        if self.replace_by_leader(inst, term, number) {
+            return;
+        }
+        if let Some(supply) = self.find_supply(&read, clobber, position) {
+            let holder = self.take(supply, &read, position);
+            return self.replace(term, holder, supply.reason);
+        }
+        if !self.replace_by_merge(inst, &read, clobber) {
+            self.lead(term, number);
+            let earlier = self.reads.entry(self.table[read.pointer].address).or_default();
+            earlier.extend((earlier.last() != Some(&term)).then_some(term));
+        }
+    }
+
+    pub fn visit_store(&mut self, inst: Inst, term: Term) {
+        let position = Position::before(self.function, inst);
+        let number = match self
+            .expression(term, position)
+            .filter(|_| self.why_access_is_unique(inst, term).is_none())
+        {
+            Some(expression) => {
+                let clobber =
+                    self.find_clobber(term, self.memory.ssa().before(inst), &self.memory.query(inst), None);
+                self.table.number(Expression { state: Some(clobber), is_part: false, ..expression })
+            }
+            None => self.unique(term),
+        };
+        self.assign(term, number);
+    }
+
+    /// The cause, to follow "because", if a load or a store is equal only to itself.
+    pub fn why_access_is_unique(&self, inst: Inst, term: Term) -> Option<&'static str> {
+        let is_unsized = self.meaning[term].op == Op::Load && self.type_of(term) == Type::Unknown;
+        Some(match () {
+            () if !self.is_plain(inst) => "it is volatile or ordered, or may do more than we know",
+            () if !self.switches.memory_state => "memory state is switched off",
+            () if is_unsized => "its size is unknown",
+            () => return None,
+        })
+    }
+
+    /// Whether the instruction's terms tell all that it does to memory, in no special order.
+    pub fn is_plain(&self, inst: Inst) -> bool {
+        !self.meaning.effects(inst).intersects(Effects::ORDERED | Effects::UNTOLD | Effects::CALL)
+            && !self.memory.footprint(inst).is_some_and(|footprint| footprint.is_ordered())
+    }
+
+    pub fn is_atomic(&self, inst: Inst) -> bool {
+        let data = &self.function[inst];
+        let orderings = data
+            .access()
+            .map(|it| it.ordering)
+            .into_iter()
+            .chain(data.memory_operands().iter().map(|it| it.ordering));
+        orderings.max() > Some(AtomicOrdering::NotAtomic)
+    }
+
+    pub fn find_clobber(
+        &mut self,
+        term: Term,
+        from: State,
+        query: &Query,
+        at_end_of: Option<Block>,
+    ) -> State {
+        let clobber = self.memory.walk(from, query, &mut self.recorder.sink);
+        if at_end_of.is_none() {
+            self.clobbers[query.inst] = Some(clobber);
+        }
+        self.recorder.emit(|| Event::Clobber { term, at_end_of, from, query: query.clone(), clobber });
+        clobber
+    }
+
+    pub fn number_of_read(&mut self, read: &Read, clobber: State) -> Number {
+        let Address { root, offset } = self.table[read.pointer].address;
+        let operator = Operator::Load { offset, is_atomic: read.is_atomic };
+        self.table.number(Expression {
+            state: Some(clobber),
+            ..Expression::new(operator, read.ty.clone(), &[root])
+        })
+    }
+
+    /// What has the bits at a position, other than a leader of the read's own number.
+    pub fn find_supply(&mut self, read: &Read, clobber: State, position: Position) -> Option<Supply> {
+        if let State::Def(writer) = clobber
+            && let Some(supply) = self.written_by(writer, read)
+        {
+            return Some(supply);
+        }
+        self.initial_contents(read, clobber).or_else(|| self.earlier_load(read, clobber, position))
+    }
+
+    /// A load of another type, size or tag has another number, but may have read the same bytes.
+    fn earlier_load(&self, read: &Read, clobber: State, position: Position) -> Option<Supply> {
+        let Address { root, offset } = self.table[read.pointer].address;
+        let mut starts = [0, 1, 3, 7, 15].map(|low| offset & !low).to_vec();
+        starts.dedup();
+        starts.into_iter().find_map(|start| {
+            let loads = self.reads.get(&Address { root, offset: start })?;
+            loads.iter().rev().take(MOST_EARLIER_LOADS).find_map(|&load| {
+                let inst = self.meaning[load].inst?;
+                let is_current = Position::after(self.function, inst)
+                    .dominates(position, self.cx.dominators())
+                    && self.is_after(inst, clobber);
+                let part =
+                    is_current.then(|| self.part_of(inst, &self.type_of(load), offset - start, read))??;
+                // One poison byte makes all of a load poison, but not a load of the bytes beside it.
+                let is_as_defined = self.size_of(&self.type_of(load)) == self.size_of(&read.ty)
+                    || self.function.is_mir()
+                    || self.function[inst].attachment("noundef").is_some();
+                let holder = self.draft.current(Holder::Term(load));
+                is_as_defined.then_some(Supply {
+                    holder,
+                    part,
+                    reason: Reason::Forwarded(inst),
+                    is_same_load: true,
+                })
+            })
+        })
+    }
+
+    /// Of two things that dominate one position: whether the state arose no later than the instruction.
+    pub fn is_after(&self, inst: Inst, state: State) -> bool {
+        let from = match state {
+            State::Def(writer) => Position::after(self.function, writer),
+            _ => Position::start_of(state.block(self.function)),
+        };
+        from.dominates(Position::after(self.function, inst), self.cx.dominators())
+    }
+}

@@ -1,0 +1,273 @@
+//! Loads whose value every path has, though no single value dominates them.
+//!
+//! The search goes back from the load to a block where paths join, translates the address into each
+//! predecessor, and walks memory again from there. A predecessor has the value, or leads to another
+//! join, or ends the search. Nothing changes until every path is known to have it.
+
+use irlens_ir::{Block, Inst};
+use rustc_hash::FxHashMap;
+
+use super::draft::{Added, Holder, Reason};
+use super::events::{Event, Obstacle};
+use super::loads::{Part, Read, Supply};
+use super::pass::Pass;
+use super::phis::agreed;
+use super::scoped::Position;
+use super::table::Number;
+use crate::memory::State;
+
+/// How many predecessors one load's search may look into.
+const MOST_PATHS: usize = 400;
+
+/// A block where the read needs a PHI.
+struct Join {
+    block: Block,
+    read: Read,
+    number: Number,
+    inputs: Vec<(Block, Input)>,
+}
+
+#[derive(Clone, Copy)]
+enum Input {
+    Supplied(Supply),
+    Join(usize),
+    /// The load is to be moved here, with this address.
+    Missing(Holder),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Link {
+    Held(Holder),
+    Join(usize),
+}
+
+struct Search {
+    joins: Vec<Join>,
+    by_block: FxHashMap<Block, usize>,
+    /// In this search one predecessor may lack the value, but none may lead to another join.
+    may_move: bool,
+    moved_to: Option<Block>,
+}
+
+impl Pass<'_> {
+    /// Returns whether the load was replaced.
+    pub fn replace_by_merge(&mut self, inst: Inst, read: &Read, clobber: State) -> bool {
+        let own = self.function[inst].block;
+        let Some(block) = self.join_above(own, read, clobber) else { return false };
+        let mut found = self.search(block, read, clobber, false);
+        let may_move = self.switches.load_pre && block == own && self.may_move_up(inst);
+        if may_move && !matches!(found, Ok(_) | Err(Obstacle::NotVisited(_))) {
+            found = self.search(block, read, clobber, true);
+        }
+        match found {
+            Ok(search) => {
+                let reason = search.moved_to.map_or(Reason::OnEveryPath, Reason::Moved);
+                let holder = self.build_phis(&search.joins);
+                self.replace(read.load, holder, reason);
+                true
+            }
+            Err(obstacle) => {
+                if matches!(obstacle, Obstacle::NotVisited(_)) {
+                    self.wait(inst);
+                }
+                self.recorder.emit(|| Event::Blocked { term: read.load, obstacle });
+                false
+            }
+        }
+    }
+
+    /// The join at or above a block at which it is worth asking each predecessor.
+    fn join_above(&self, block: Block, read: &Read, clobber: State) -> Option<Block> {
+        let pointer = &self.table[read.pointer];
+        let written = clobber.block(self.function);
+        let lowest = if self.is_above(written, pointer.home) { pointer.home } else { written };
+        // Up to `lowest` neither memory nor the address changes, so only another load can matter.
+        let start = if self.reads.contains_key(&pointer.address) { block } else { lowest };
+        let join = self.joins[start].filter(|&join| !self.is_above(join, lowest))?;
+        (join != written || !matches!(clobber, State::Def(_))).then_some(join)
+    }
+
+    fn search(
+        &mut self,
+        block: Block,
+        read: &Read,
+        clobber: State,
+        may_move: bool,
+    ) -> Result<Search, Obstacle> {
+        let mut search =
+            Search { joins: Vec::new(), by_block: FxHashMap::default(), may_move, moved_to: None };
+        self.join(&mut search, block, read.clone(), clobber)?;
+        let (mut next, mut paths, mut not_visited) = (0, 0, None);
+        while let Some(&Join { block, .. }) = search.joins.get(next) {
+            let predecessors = self.open_predecessors(block).ok_or(Obstacle::NoPhi(block))?;
+            paths += predecessors.len();
+            if paths > MOST_PATHS {
+                return Err(Obstacle::TooFar);
+            }
+            for from in predecessors {
+                if self.finished.contains(from) {
+                    let input = self.input_from(&mut search, next, from)?;
+                    search.joins[next].inputs.push((from, input));
+                } else {
+                    not_visited = Some(from);
+                }
+            }
+            next += 1;
+        }
+        not_visited.map_or(Ok(search), |from| Err(Obstacle::NotVisited(from)))
+    }
+
+    fn join(
+        &mut self,
+        search: &mut Search,
+        block: Block,
+        read: Read,
+        clobber: State,
+    ) -> Result<usize, Obstacle> {
+        let index = *search.by_block.entry(block).or_insert(search.joins.len());
+        match search.joins.get(index) {
+            Some(known) if self.table[known.read.pointer].address != self.table[read.pointer].address => {
+                return Err(Obstacle::TwoAddresses(block));
+            }
+            Some(_) => {}
+            None => {
+                let number = self.number_of_read(&read, clobber);
+                search.joins.push(Join { block, read, number, inputs: Vec::new() });
+            }
+        }
+        Ok(index)
+    }
+
+    fn input_from(&mut self, search: &mut Search, join: usize, from: Block) -> Result<Input, Obstacle> {
+        let Join { block, ref read, .. } = search.joins[join];
+        let pointer = self.translate(read.pointer, block, from).ok_or(Obstacle::NoAddress(block))?;
+        self.recorder.emit(|| Event::Translated {
+            term: read.load,
+            number: read.pointer,
+            block,
+            from,
+            translated: pointer,
+        });
+        let read = Read { pointer, query: self.memory.translate(&read.query, from, block), ..read.clone() };
+        let (end, load) = (Position::end_of(from), read.load);
+        let clobber = self.find_clobber(load, self.memory.ssa().at_end(from), &read.query, Some(from));
+        let number = self.number_of_read(&read, clobber);
+        let leader = self.holder_of(number, end);
+        let leader = leader.map(|holder| Supply {
+            holder,
+            part: Part::Whole,
+            reason: Reason::SameNumber,
+            is_same_load: true,
+        });
+        match leader.or_else(|| self.find_supply(&read, clobber, end)) {
+            Some(supply) if supply.holder != Holder::Term(load) || supply.part == Part::Whole => {
+                self.recorder.emit(|| Event::Available { term: load, from, holder: supply.holder });
+                // Round a loop, the load's own value is that of the first join.
+                Ok(if supply.holder == Holder::Term(load) { Input::Join(0) } else { Input::Supplied(supply) })
+            }
+            _ if search.may_move => {
+                let is_only = search.moved_to.replace(from).is_none() && self.is_plain_edge(from, block);
+                self.holder_of(pointer, end)
+                    .filter(|_| is_only)
+                    .map(Input::Missing)
+                    .ok_or(Obstacle::Missing(from))
+            }
+            _ => {
+                let above = self.join_above(from, &read, clobber).ok_or(Obstacle::Missing(from))?;
+                self.join(search, above, read, clobber).map(Input::Join)
+            }
+        }
+    }
+
+    /// Makes the PHIs that the joins need, and returns the value at the first.
+    fn build_phis(&mut self, joins: &[Join]) -> Holder {
+        let inputs: Vec<Vec<Link>> = joins.iter().map(|join| self.links(join)).collect();
+        let mut values: Vec<Link> = (0..joins.len()).map(Link::Join).collect();
+        while self.settle_joins(joins, &inputs, &mut values, false)
+            || self.settle_joins(joins, &inputs, &mut values, true)
+        {}
+        // What is left are PHIs that feed one another, so each needs the others' names beforehand.
+        let open: Vec<usize> = (0..joins.len()).filter(|&index| values[index] == Link::Join(index)).collect();
+        let first = self.draft.additions.len();
+        let holder = |link: Link| match follow(&values, link) {
+            Link::Held(holder) => holder,
+            Link::Join(index) => {
+                Holder::Added(Added::from_u32((first + open.partition_point(|&it| it < index)) as u32))
+            }
+        };
+        for &index in &open {
+            let Join { block, number, ref read, .. } = joins[index];
+            let sources = joins[index].inputs.iter().map(|&(from, _)| from);
+            self.add_phi(
+                block,
+                sources.zip(inputs[index].iter().map(|&link| holder(link))).collect(),
+                number,
+                read.load,
+            );
+        }
+        for (index, join) in joins.iter().enumerate() {
+            let is_load = |(_, input): &(Block, Input)| !matches!(input, Input::Supplied(supply) if !supply.is_same_load);
+            let loads = join.inputs.iter().zip(&inputs[index]).filter(|(input, _)| is_load(input));
+            self.losses
+                .behind_phi
+                .entry(holder(Link::Join(index)))
+                .or_default()
+                .extend(loads.map(|(_, &link)| holder(link)));
+        }
+        holder(Link::Join(0))
+    }
+
+    fn links(&mut self, join: &Join) -> Vec<Link> {
+        let link = |&(from, input): &(Block, Input)| match input {
+            Input::Supplied(supply) => Link::Held(self.take(supply, &join.read, Position::end_of(from))),
+            Input::Join(index) => Link::Join(index),
+            Input::Missing(pointer) => {
+                let read = Read { pointer: self.number_of(pointer), ..join.read.clone() };
+                let number = self.number_of_read(&read, self.memory.ssa().at_end(from));
+                Link::Held(self.add_copy(read.load, vec![pointer], number, from))
+            }
+        };
+        join.inputs.iter().map(link).collect()
+    }
+
+    /// Gives a value to each join whose inputs agree or, if `makes_phis`, to one whose inputs are
+    /// all known. Returns whether any got one.
+    fn settle_joins(
+        &mut self,
+        joins: &[Join],
+        inputs: &[Vec<Link>],
+        values: &mut [Link],
+        makes_phis: bool,
+    ) -> bool {
+        let mut has_changed = false;
+        for (index, join) in joins.iter().enumerate().rev() {
+            let own = Link::Join(index);
+            if values[index] != own {
+                continue;
+            }
+            let links = || inputs[index].iter().map(|&link| follow(values, link));
+            let known = |link: Link| {
+                if let Link::Held(holder) = link { Some(Some(holder)) } else { (link == own).then_some(None) }
+            };
+            values[index] = match agreed(links().filter(|&link| link != own)) {
+                Some(only) => only,
+                None if makes_phis && let Some(known) = links().map(known).collect::<Option<Vec<_>>>() => {
+                    let inputs = join.inputs.iter().map(|&(from, _)| from).zip(known).collect();
+                    Link::Held(self.phi_of(join.block, inputs, join.number, join.read.load))
+                }
+                None => continue,
+            };
+            has_changed = true;
+        }
+        has_changed
+    }
+}
+
+fn follow(values: &[Link], mut link: Link) -> Link {
+    while let Link::Join(index) = link
+        && values[index] != link
+    {
+        link = values[index];
+    }
+    link
+}

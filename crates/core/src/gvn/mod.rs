@@ -1,0 +1,124 @@
+//! `gvn`: value numbers with memory state, and the redundancies that they reveal.
+//!
+//! Each value gets the number of its expression: an operation, a type and its operands' numbers. A
+//! load or a read-only call also takes the state of memory as an operand, namely the last access
+//! that may have written what it reads. Whatever else gives a value is equal only to itself.
+//!
+//! So a number is a function of some unique values and states, all of which dominate whatever has
+//! it. If one value with a number dominates another, none of those can run again between the two,
+//! and the first can stand for the second. It then keeps only the flags that both had.
+//!
+//! Where nothing dominates, each path into a join may still have the value under another number.
+//! Phi translation finds that number, and a new PHI gathers the results.
+
+mod claims;
+mod contents;
+mod difference;
+mod draft;
+mod emit;
+mod emit_machine;
+mod equalities;
+mod events;
+mod explain;
+mod expressions;
+mod forwarding;
+mod loads;
+mod merges;
+mod narrate;
+mod partial;
+mod pass;
+mod phis;
+mod scoped;
+mod show;
+mod simplify;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use irlens_ir::Block;
+use serde_json::json;
+
+use self::events::Recorder;
+use self::pass::{Pass, Switches};
+use crate::analysis::Analysis;
+use crate::context::Context;
+use crate::report::{Annotation, Focus, Trace};
+use crate::rewrite::Edit;
+use crate::view::{About, Explanation, Settings, Switch, SwitchKind};
+
+pub(crate) static ABOUT: About = About {
+    command: "gvn",
+    tab: Some("Value numbers"),
+    purpose: "Number values with their memory state, and find redundancies",
+    imitates: None,
+    emits: Some("the input, with redundancies removed"),
+    needs_ssa: true,
+    switches: &[MEMORY_STATE, LOAD_PRE],
+};
+
+const MEMORY_STATE: Switch = Switch {
+    name: "memory-state",
+    label: "Memory state in the numbers",
+    help: "Number loads, stores and read-only calls by the access that clobbers them; if off, each is unique",
+    kind: SwitchKind::Toggle,
+    defaults: ["on", "on"],
+    only_in: None,
+};
+
+const LOAD_PRE: Switch = Switch {
+    name: "load-pre",
+    label: "Move partly redundant loads",
+    help: "Move a load into the one predecessor that lacks its value",
+    kind: SwitchKind::Toggle,
+    defaults: ["off", "off"],
+    only_in: None,
+};
+
+pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis + 'a {
+    let switches =
+        Switches { memory_state: settings.is_on(&MEMORY_STATE), load_pre: settings.is_on(&LOAD_PRE) };
+    Pass::run(cx, switches, Recorder::deaf())
+}
+
+impl Analysis for Pass<'_> {
+    fn json(&self) -> serde_json::Value {
+        let values = self.named_terms().filter_map(|term| {
+            let number = self.final_number(term)?;
+            let replacement = self.draft.replacements[term];
+            Some(json!({
+                "name": self.cx.term(term).to_string(),
+                "number": self.table[number].label.map(|label| label.index),
+                "replaced_by": replacement.map(|(by, _)| self.holder(self.draft.current(by)).to_string()),
+                "reason": replacement.map(|(_, reason)| reason.keyword()),
+            }))
+        });
+        json!({ "values": values.collect::<Vec<_>>() })
+    }
+
+    fn annotations(&self) -> Vec<Annotation> {
+        self.final_annotations()
+    }
+
+    fn summary(&self) -> Explanation {
+        self.overview()
+    }
+
+    fn why(&self, focus: Focus) -> Explanation {
+        match (focus.place.value(), focus.other) {
+            (Some(value), Some(other)) => self.difference(value.into(), other.into()),
+            _ => self.explain(focus.place),
+        }
+    }
+
+    fn trace(&self, _: Option<Focus>) -> Trace {
+        Pass::run(self.cx, self.switches, Recorder::everything()).into_trace()
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        if self.function.is_mir() { emit_machine::edits(self) } else { emit::edits(self) }
+    }
+
+    fn overlay(&self) -> Vec<(Block, Block, String)> {
+        self.memory.overlay()
+    }
+}

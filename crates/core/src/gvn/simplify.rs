@@ -1,0 +1,249 @@
+//! Canonical order, constant folding and identities.
+//!
+//! No rule looks at flags. Each result is the expression's value wherever that is not poison.
+
+use std::rc::Rc;
+
+use irlens_ir::{Flags, Int, IntPredicate, Opcode, Type};
+use smallvec::SmallVec;
+
+use super::table::{Expression, Number, Operator, Table};
+use crate::meaning::{BinaryOp, Evaluated, Op, evaluate};
+
+/// How many `insertvalue`s an `extractvalue` looks through.
+const LONGEST_CHAIN: usize = 32;
+
+/// An identity, as a clause.
+pub(super) type Rule = &'static str;
+
+type Simpler = Option<(Number, Rule)>;
+
+/// The intrinsics, beyond the generic operations, whose first two arguments may be exchanged.
+const COMMUTATIVE: &[&str] = &[
+    "minnum",
+    "maxnum",
+    "minimum",
+    "maximum",
+    "fma.",
+    "fmuladd",
+    "smul.",
+    "umul.",
+    "sadd.with",
+    "uadd.with",
+];
+
+impl Table<'_> {
+    /// Sorts commutative operands, constants last, and turns a compare to match.
+    pub fn put_in_order(&self, expression: &mut Expression) {
+        let first = usize::from(expression.spelled().is_some_and(|spelled| spelled.opcode == Opcode::Call));
+        let key = |number: Number| (self.int(number).is_some(), self[number].expression.is_literal(), number);
+        let Some(&[left, right]) = expression.operands.get(first..first + 2) else { return };
+        if key(left) <= key(right) {
+            return;
+        }
+        match &mut expression.operator {
+            Operator::Generic(Op::Binary(op) | Op::Overflows { op, .. }) if op.is_commutative() => {}
+            Operator::Generic(Op::Compare(predicate)) => *predicate = predicate.swapped(),
+            Operator::Spelled(spelled) => match spelled.opcode {
+                Opcode::FAdd | Opcode::FMul => {}
+                Opcode::FCmp => Rc::make_mut(spelled).predicate = spelled.predicate.map(|it| it.swapped()),
+                Opcode::Call if self.is_commutative_intrinsic(expression.operands[0]) => {}
+                _ => return,
+            },
+            _ => return,
+        }
+        expression.operands.swap(first, first + 1);
+    }
+
+    fn is_commutative_intrinsic(&self, callee: Number) -> bool {
+        let Some(Op::Global(name)) = self[callee].expression.op() else { return false };
+        name.strip_prefix("llvm.")
+            .is_some_and(|name| COMMUTATIVE.iter().any(|family| name.starts_with(family)))
+    }
+
+    /// The number of an expression that is in order, after whatever identity applies.
+    pub fn simplified(&mut self, mut expression: Expression) -> Number {
+        self.put_in_order(&mut expression);
+        self.simplify(&expression).map_or_else(|| self.number(expression), |(number, _)| number)
+    }
+
+    /// A constant or an earlier number that an expression in canonical order is equal to.
+    pub fn simplify(&mut self, expression: &Expression) -> Simpler {
+        let Some(op) = expression.op() else { return self.simplify_member(expression) };
+        let ty = &expression.ty;
+        if let (Op::Copy, &[source]) = (op, &expression.operands[..]) {
+            return Some((source, "it is a copy"));
+        }
+        if let Some(folded) = self.fold(op, expression) {
+            return Some((self.constant(folded, ty), "its operands are constants"));
+        }
+        let found = match (op, &expression.operands[..]) {
+            (&Op::Binary(op), &[left, right]) => self.simplify_binary(op, left, right, ty),
+            (Op::PointerAdd, &[base, step]) => {
+                self.int(step)?.is_zero().then_some((base, "it adds nothing to the pointer"))
+            }
+            (&Op::Compare(predicate), &[left, right]) => self.simplify_compare(predicate, left, right, ty),
+            (Op::Select, &[condition, then, otherwise]) => self.simplify_select(condition, then, otherwise),
+            (Op::Truncate, &[wide]) => match self.operation(wide)? {
+                (Op::ZeroExtend | Op::SignExtend | Op::AnyExtend, &[narrow]) => {
+                    Some((narrow, "it undoes an extension"))
+                }
+                _ => None,
+            },
+            // A pointer that has been an integer may point into another object.
+            (Op::Reinterpret, &[cast]) if !ty.scalar().is_pointer() => match self.operation(cast)? {
+                (Op::Reinterpret, &[original]) => Some((original, "it undoes a cast")),
+                _ => None,
+            },
+            (Op::Freeze, &[frozen]) => matches!(self.operation(frozen)?, (Op::Freeze, _))
+                .then_some((frozen, "its operand is already frozen")),
+            _ => None,
+        };
+        found.filter(|&(number, _)| expression.is_part || self[number].expression.ty == *ty)
+    }
+
+    fn operation(&self, number: Number) -> Option<(&Op, &[Number])> {
+        let expression = &self[number].expression;
+        Some((expression.op()?, &expression.operands))
+    }
+
+    fn fold(&self, op: &Op, expression: &Expression) -> Option<Int> {
+        let operands: SmallVec<[&Int; 3]> =
+            expression.operands.iter().map(|&it| self.int(it)).collect::<Option<_>>()?;
+        let width = match expression.ty.scalar() {
+            Type::Int(width) => *width,
+            Type::Float(kind) => kind.bits(),
+            _ => return None,
+        };
+        match evaluate(op, Flags::empty(), width, &operands).filter(|_| !operands.is_empty())? {
+            Evaluated::Value(value) => Some(value),
+            Evaluated::Poison | Evaluated::Trap => None,
+        }
+    }
+
+    fn simplify_binary(&mut self, op: BinaryOp, left: Number, right: Number, ty: &Type) -> Simpler {
+        use BinaryOp::*;
+        let is = |number: Number, test: fn(&Int) -> bool| self.int(number).is_some_and(test);
+        let rule = match op {
+            Add | Sub | Or | Xor | Shl | LShr | AShr | UMax if is(right, Int::is_zero) => {
+                return Some((left, "zero changes nothing here"));
+            }
+            Mul | UDiv | SDiv if is(right, Int::is_one) => return Some((left, "one changes nothing here")),
+            And | UMin if is(right, Int::is_all_ones) => return Some((left, "all ones change nothing here")),
+            Mul | And | UMin if is(right, Int::is_zero) => return Some((right, "zero decides the result")),
+            Or | UMax if is(right, Int::is_all_ones) => return Some((right, "all ones decide the result")),
+            Shl | LShr | AShr | UDiv | SDiv | URem | SRem if is(left, Int::is_zero) => {
+                return Some((left, "zero decides the result"));
+            }
+            And | Or | UMin | UMax | SMin | SMax if left == right => {
+                return Some((left, "its operands are equal"));
+            }
+            Sub | Xor | URem | SRem if left == right => "its operands are equal",
+            URem | SRem if is(right, Int::is_one) => "dividing by one leaves nothing",
+            _ => {
+                return self
+                    .undo(op, left, right)
+                    .or_else(|| self.undo(op, right, left).filter(|_| op.is_commutative()));
+            }
+        };
+        let &Type::Int(width) = ty.scalar() else { return None };
+        Some((self.constant(Int::zero(width), ty), rule))
+    }
+
+    /// The identities in which the left operand is itself an operation.
+    fn undo(&self, op: BinaryOp, left: Number, right: Number) -> Simpler {
+        use BinaryOp::*;
+        const UNDOES: Rule = "it undoes the operation before it";
+        const IDLE: Rule = "the operation before it has already done as much";
+        let (inner, first, second) = match self.operation(left)? {
+            (&Op::Binary(inner), &[first, second]) => (inner, first, second),
+            (Op::ZeroExtend, &[narrow]) if op == And => {
+                return (self.int(right)?.trailing_ones() >= self.width(narrow)?).then_some((left, IDLE));
+            }
+            _ => return None,
+        };
+        let other = if second == right {
+            Some(first)
+        } else {
+            (first == right && inner.is_commutative()).then_some(second)
+        };
+        match (op, inner) {
+            (Sub, Add) | (Add, Sub) | (Xor, Xor) if other.is_some() => other.map(|other| (other, UNDOES)),
+            (And, And) | (Or, Or) if other.is_some() => Some((left, IDLE)),
+            (And, Or) | (Or, And) if other.is_some() => Some((right, "one operand absorbs the other")),
+            (Add, Add) => self.int(second)?.add(self.int(right)?).is_zero().then_some((first, UNDOES)),
+            (And, And) => self.int(second)?.and(&self.int(right)?.not()).is_zero().then_some((left, IDLE)),
+            (And, LShr) => {
+                let (mask, shift) = (self.int(right)?, self.int(second)?);
+                (mask.trailing_ones() + shift.at_most(mask.width()) >= mask.width()).then_some((left, IDLE))
+            }
+            _ => None,
+        }
+    }
+
+    fn width(&self, number: Number) -> Option<u32> {
+        if let Type::Int(width) = self[number].expression.ty.scalar() { Some(*width) } else { None }
+    }
+
+    fn simplify_compare(
+        &mut self,
+        predicate: IntPredicate,
+        left: Number,
+        right: Number,
+        ty: &Type,
+    ) -> Simpler {
+        let (holds, rule) = if left == right {
+            (Int::zero(1).compare(predicate, &Int::zero(1)), "its operands are equal")
+        } else {
+            let bound = self.int(right)?;
+            let bit = match self.operation(left) {
+                Some((Op::ZeroExtend, &[narrow])) => narrow,
+                _ => left,
+            };
+            let width = bound.width();
+            let (low, high) = match self.width(bit) {
+                Some(narrow) if narrow < width => (Int::zero(width), Int::low_bits(width, narrow)),
+                _ if predicate.is_signed() => (Int::signed_min(width), Int::signed_max(width)),
+                _ => (Int::zero(width), Int::all_ones(width)),
+            };
+            let ends = [&low, &high].map(|end| end.compare(predicate, bound));
+            if self.width(bit) == Some(1) && ends == [low.is_one(), high.is_one()] {
+                return Some((bit, "it tests a bit for being set"));
+            }
+            if ends[0] != ends[1] || (predicate.is_equality() && bound.cmp_unsigned(&high).is_le()) {
+                return None;
+            }
+            (ends[0], "the result is the same for all that the operand can be")
+        };
+        Some((self.constant(Int::from_bool(holds), ty), rule))
+    }
+
+    fn simplify_select(&self, condition: Number, then: Number, otherwise: Number) -> Simpler {
+        if let Some(chosen) = self.int(condition) {
+            return Some((if chosen.is_zero() { otherwise } else { then }, "its condition is a constant"));
+        }
+        if then == otherwise {
+            return Some((then, "both of its choices are equal"));
+        }
+        let is_condition = self.int(then)?.is_one() && self.int(otherwise)?.is_zero();
+        is_condition.then_some((condition, "it is its own condition"))
+    }
+
+    fn simplify_member(&self, expression: &Expression) -> Simpler {
+        let wanted = &expression.spelled().filter(|spelled| spelled.opcode == Opcode::ExtractValue)?.indices;
+        let mut whole = expression.operands[0];
+        for _ in 0..LONGEST_CHAIN {
+            let insertion = &self[whole].expression;
+            let written =
+                &insertion.spelled().filter(|spelled| spelled.opcode == Opcode::InsertValue)?.indices;
+            if written == wanted {
+                return Some((insertion.operands[1], "it takes out what was put in"));
+            }
+            if written.starts_with(wanted) || wanted.starts_with(written) {
+                return None;
+            }
+            whole = insertion.operands[0];
+        }
+        None
+    }
+}

@@ -1,0 +1,204 @@
+//! The expression table, which gives equal expressions one number.
+
+use std::ops::Index;
+use std::rc::Rc;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use irlens_ir::{Block, FloatPredicate, Int, Name, Opcode, Type};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::context::Context;
+use crate::meaning::{BinaryOp, Op, Term};
+use crate::memory::State;
+
+/// Values with one number are equal wherever both are defined, unless one is poison.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Number(u32);
+entity_impl!(Number, "#");
+
+pub(super) type Operands = SmallVec<[Number; 4]>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Expression {
+    pub operator: Operator,
+    pub ty: Type,
+    pub operands: Operands,
+    /// The access that last wrote what a load, a store or a read-only call touches.
+    pub state: Option<State>,
+    /// An unnamed step within an IR instruction, such as the scaling of an index. It never equals a
+    /// named value, whose flags could make poison where the step does not.
+    pub is_part: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Operator {
+    /// Equal only to itself.
+    Unique(Term),
+    Generic(Op),
+    /// Reads this far past its operand.
+    Load {
+        offset: i64,
+        is_atomic: bool,
+    },
+    /// An IR instruction that no generic operation describes.
+    Spelled(Rc<Spelled>),
+}
+
+/// Whatever decides an IR instruction's value besides its operands.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Spelled {
+    pub opcode: Opcode,
+    pub predicate: Option<FloatPredicate>,
+    /// A `getelementptr`'s source type, or a call's function type.
+    pub source: Option<Type>,
+    pub indices: SmallVec<[u32; 4]>,
+    /// A call's convention, and the attributes that change what is passed.
+    pub passing: Name,
+}
+
+/// An address, as a number and a constant distance from it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Address {
+    pub root: Number,
+    pub offset: i64,
+}
+
+pub(super) struct Entry {
+    pub expression: Rc<Expression>,
+    pub address: Address,
+    /// The lowest block in the dominator tree that has a PHI, a state or another unique value that
+    /// the number rests on. In blocks below it, the number means the same in every predecessor.
+    pub home: Block,
+    /// What people see. Only numbers that something named has get one, so that there are no gaps.
+    pub label: Option<Label>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    pub index: u32,
+    /// The first term to have the number.
+    pub first: Term,
+}
+
+pub(super) struct Table<'a> {
+    cx: &'a Context<'a>,
+    entries: PrimaryMap<Number, Entry>,
+    known: FxHashMap<Rc<Expression>, Number>,
+    labels: u32,
+}
+
+impl Expression {
+    pub fn new(operator: Operator, ty: Type, operands: &[Number]) -> Expression {
+        Expression { operator, ty, operands: operands.into(), state: None, is_part: false }
+    }
+
+    pub fn op(&self) -> Option<&Op> {
+        match &self.operator {
+            Operator::Generic(op) => Some(op),
+            _ => None,
+        }
+    }
+
+    pub fn spelled(&self) -> Option<&Spelled> {
+        match &self.operator {
+            Operator::Spelled(spelled) => Some(spelled),
+            _ => None,
+        }
+    }
+
+    /// Whether IR can write it in an operand's place.
+    pub fn is_literal(&self) -> bool {
+        matches!(self.op(), Some(Op::Constant(_) | Op::Undef | Op::Poison | Op::Global(_)))
+    }
+}
+
+impl<'a> Table<'a> {
+    pub fn new(cx: &'a Context<'a>) -> Table<'a> {
+        let count = cx.meaning().term_count();
+        let known = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        Table { cx, entries: PrimaryMap::with_capacity(count), known, labels: 0 }
+    }
+
+    pub fn number(&mut self, expression: Expression) -> Number {
+        if let Some(&number) = self.known.get(&expression) {
+            return number;
+        }
+        let function = self.cx.function();
+        let own = match expression.operator {
+            Operator::Unique(term) => self.cx.meaning()[term].block,
+            _ => expression.state.map(|state| state.block(function)),
+        };
+        let homes = expression.operands.iter().map(|&operand| self[operand].home).chain(own);
+        let home = homes.max_by_key(|&block| self.cx.dominators().depth(block)).unwrap_or(function.entry());
+        let address = self.address_of(&expression);
+        let (number, expression) = (self.entries.next_key(), Rc::new(expression));
+        self.known.insert(expression.clone(), number);
+        let address = address.unwrap_or(Address { root: number, offset: 0 });
+        self.entries.push(Entry { expression, address, home, label: None })
+    }
+
+    /// Gathers the constant parts of a sum, so that `(p + 4) + i` and `(p + i) + 4` are one address.
+    fn address_of(&mut self, expression: &Expression) -> Option<Address> {
+        let (op, &[base, step]) = (expression.op()?, &expression.operands[..]) else { return None };
+        let address = self[base].address;
+        match (op, self.int(step)) {
+            (Op::PointerAdd | Op::Binary(BinaryOp::Add), Some(step)) => {
+                // Far from wrapping, offsets can be compared as plain numbers.
+                let limit = 1 << step.width().min(64).checked_sub(2)?;
+                let offset = address.offset.checked_add(step.to_i64()?)?;
+                (offset.unsigned_abs() < limit).then_some(Address { offset, ..address })
+            }
+            (Op::PointerAdd, None) => {
+                let is_part = !self.cx.function().is_mir();
+                let ty = self[step].expression.ty.clone();
+                let root = Expression {
+                    is_part,
+                    ..Expression::new(expression.operator.clone(), ty, &[address.root, step])
+                };
+                (root != *expression).then(|| Address { root: self.number(root), ..address })
+            }
+            _ => None,
+        }
+    }
+
+    /// Says that a constant expression is this address.
+    pub fn share_address(&mut self, number: Number, with: Number) {
+        self.entries[number].address = self[with].address;
+    }
+
+    pub fn leaf(&mut self, op: Op, ty: Type) -> Number {
+        self.number(Expression::new(Operator::Generic(op), ty, &[]))
+    }
+
+    pub fn constant(&mut self, int: Int, ty: &Type) -> Number {
+        self.leaf(Op::Constant(int), ty.clone())
+    }
+
+    /// For a vector, the number in every lane.
+    pub fn int(&self, number: Number) -> Option<&Int> {
+        match self[number].expression.op()? {
+            Op::Constant(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    /// Returns whether the number had no label before.
+    pub fn give_label(&mut self, number: Number, first: Term) -> bool {
+        let entry = &mut self.entries[number];
+        let is_new = entry.label.is_none() && !entry.expression.is_literal();
+        if is_new {
+            self.labels += 1;
+            entry.label = Some(Label { index: self.labels, first });
+        }
+        is_new
+    }
+}
+
+impl Index<Number> for Table<'_> {
+    type Output = Entry;
+
+    fn index(&self, number: Number) -> &Entry {
+        &self.entries[number]
+    }
+}
