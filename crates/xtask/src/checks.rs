@@ -5,7 +5,7 @@ use clap::{Args, Subcommand};
 
 use crate::shell::{Run, Shell};
 use crate::tools::{self, WASM_TARGET};
-use crate::{browser, site};
+use crate::{browser, packages, site};
 
 #[derive(Subcommand)]
 pub enum Check {
@@ -15,6 +15,8 @@ pub enum Check {
     Native(Passed),
     /// The JavaScript API's tests, in a headless browser
     Wasm(Passed),
+    /// The crates and the npm package, as their users get them
+    Packages,
     /// Playwright's tests of the built page
     Browser {
         #[command(flatten)]
@@ -38,6 +40,7 @@ pub fn run_all(shell: &mut Shell) -> Result<()> {
     lint(shell)?;
     native(shell, &[])?;
     wasm(shell, &[])?;
+    packages::test(shell)?;
     site::dist(shell, site::Build::default())?;
     page(shell, &[])?;
     eprintln!("Every check passed.");
@@ -50,6 +53,7 @@ impl Check {
             Check::Lint => lint(shell),
             Check::Native(passed) => native(shell, &passed.arguments),
             Check::Wasm(passed) => wasm(shell, &passed.arguments),
+            Check::Packages => packages::test(shell),
             Check::Browser { build, no_build, passed } => {
                 if !no_build {
                     site::dist(shell, build)?;
@@ -72,6 +76,7 @@ fn lint(shell: &mut Shell) -> Result<()> {
     shell.run("biome ci --error-on-warnings")?;
     shell.run("tsc")?;
     shell.run("tsc --project web/offline")?;
+    shell.run("tsc --project crates/wasm/npm --noEmit")?;
     // No registry that Rust or Node brings with it has actionlint.
     if shell.find("actionlint").is_some() || tools::ACTIONLINT.provide(shell).is_ok() {
         shell.run("actionlint .github/workflows/pages.yml")?;

@@ -3,6 +3,7 @@
 mod browser;
 mod checks;
 mod measure;
+mod packages;
 mod shell;
 mod site;
 mod tools;
@@ -24,6 +25,8 @@ enum Task {
     },
     /// Write the static site to dist/
     Dist(site::Build),
+    /// Write the npm package to target/npm/
+    Npm,
     /// Trunk's last hook
     #[command(hide = true)]
     Seal,
@@ -53,6 +56,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Dist(build) => site::dist(&mut shell, build),
         Task::Bench(passed) => measure::run(&shell, "bench", &passed),
         Task::Conformance(passed) => measure::run(&shell, "conformance", &passed),
+        Task::Npm => packages::npm(&mut shell).map(drop),
         Task::Seal => site::seal(),
         Task::Test { only: Some(check) } => check.run(&mut shell),
         Task::Test { only: None } => checks::run_all(&mut shell),

@@ -220,7 +220,8 @@ fn the_ir_inside_a_mir_file_may_be_renumbered_too() {
         @@ -12,1 +12,1 @@ @f
         -  LOAD :: (load (s8) from %ir.bb0_6783b_e28)
         +  LOAD :: (load (s8) from %ir.bb0_6783b)
-    "#]].assert_eq(&diff(&text([1, 2, 2]), &text([2, 5, 2])));
+    "#]]
+    .assert_eq(&diff(&text([1, 2, 2]), &text([2, 5, 2])));
 }
 
 #[test]

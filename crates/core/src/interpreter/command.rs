@@ -93,7 +93,7 @@ fn parse_number(text: &str, width: u32) -> Option<Int> {
 fn shown(value: &Datum) -> Rich {
     match value {
         Datum::Int(int) if int.is_negative() && int.width() > 1 => {
-            rich![Piece::code(int), " ", Piece::label(int.to_signed_string(), Tone::Faint)]
+            rich![Piece::code(int), " ", Piece::label(format!("({})", int.to_signed_string()), Tone::Faint)]
         }
         Datum::Int(_) | Datum::Vector(_) => Piece::code(value).into(),
         Datum::Poison => Piece::label("poison", Tone::Bad).into(),

@@ -50,7 +50,7 @@ fn stops_at_the_step_limit_and_names_unused_settings() {
         Instructions run: 50, the last being %total = phi i32 [ 0, %entry ], [ %added, %loop….
         %m=2 was not used: it must name an input below and give it a number.
           Input  Value
-          %n     4294967295 -1  given
+          %n     4294967295 (-1)  given
     "#]]
     .assert_eq(&summary("run set=%n=-1 set=%m=2 limit=50", SUM));
 }

@@ -109,8 +109,9 @@ impl Writer {
                     .line(format!("call void @llvm.memset.p0.i64(ptr {at}, i8 {byte}, i64 6, i1 false)"));
             }
             7 => {
-                return self
-                    .line(format!("call void @llvm.memcpy.p0.p0.i64(ptr {at}, ptr @table, i64 9, i1 false)"));
+                return self.line(format!(
+                    "call void @llvm.memcpy.p0.p0.i64(ptr {at}, ptr @table, i64 9, i1 false)"
+                ));
             }
             8 => {
                 let pointer = self.define("load ptr, ptr %cell".into());

@@ -1,0 +1,148 @@
+//! The command as a shell sees it: its output, its diagnostics and its exit status.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use expect_test::expect;
+
+const TWO_FUNCTIONS: &str = "\
+define i8 @low(i8 %x) {
+  %low = and i8 %x, 15
+  ret i8 %low
+}
+define i8 @odd(i8 %x) {
+  %odd = or i8 %x, 1
+  ret i8 %odd
+}
+";
+
+fn start(arguments: &str, input: &[u8]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_irlens"));
+    command.args(arguments.split(' ')).env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The command may rightly stop before it has read everything.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    child
+}
+
+fn irlens(arguments: &str, input: impl AsRef<[u8]>) -> String {
+    let output = start(arguments, input.as_ref()).wait_with_output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    format!("{errors}{out}exit {}", output.status.code().unwrap())
+}
+
+#[test]
+fn prints_a_listing_or_json() {
+    expect![[r#"
+        ; @low
+        define i8 @low(i8 %x) {  ; %x = 200 (-56)
+          %low = and i8 %x, 15   ; = 8
+          ret i8 %low            ; It returned 8.
+        }
+
+        ; @odd
+        define i8 @odd(i8 %x) {  ; %x = 200 (-56)
+          %odd = or i8 %x, 1     ; = 201 (-55)
+          ret i8 %odd            ; It returned 201 (-55).
+        }
+        exit 0"#]]
+    .assert_eq(&irlens("run - --set=%x=200", TWO_FUNCTIONS));
+    expect![[r#"
+        {"version":1,"functions":[
+        {"name":"odd","blocks":1,"instructions":2}
+        ]}
+        exit 0"#]]
+    .assert_eq(&irlens("check - --format=json --function=@odd", TWO_FUNCTIONS));
+}
+
+#[test]
+fn a_question_is_answered_by_the_functions_that_have_its_subject() {
+    expect![[r#"
+        @odd
+        %odd = 1
+        It is %x | 1.
+        exit 0"#]]
+    .assert_eq(&irlens("run - --why=%odd", TWO_FUNCTIONS));
+    expect![[r#"
+        error: @low has no `%even`, nor has any other function
+        exit 2"#]]
+    .assert_eq(&irlens("run - --why=%even", TWO_FUNCTIONS));
+}
+
+#[test]
+fn an_error_is_drawn_and_costs_only_its_function() {
+    let broken = TWO_FUNCTIONS.replace("%x, 15", "%y, 15");
+    expect![[r#"
+        error: `%y` is not defined
+         --> <stdin>:2:17
+          |
+        2 |   %low = and i8 %y, 15
+          |                 ^^
+
+        @odd: 1 blocks, 2 instructions
+        exit 1"#]]
+    .assert_eq(&irlens("check -", &broken));
+    assert!(!irlens("rename - --emit", &broken).contains("ret i8"));
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    for arguments in
+        ["check", "check - --emit", "check - --function=none", "run - --limit=many", "check - --target=vax"]
+    {
+        assert!(irlens(arguments, TWO_FUNCTIONS).ends_with("exit 2"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_diff_exits_as_diff_does() {
+    let file = "../../tests/programs/compiled/codec.ll";
+    let (text, compare) = (std::fs::read_to_string(file).unwrap(), format!("diff {file} -"));
+    assert_eq!(irlens(&compare, text.replace("%arrayidx", "%element")), "exit 0");
+    assert!(irlens(&compare, text.replace(", 127", ", 126")).ends_with("exit 1"));
+    assert!(irlens("diff no-such-file.ll -", text).ends_with("exit 2"));
+}
+
+#[test]
+fn what_is_no_text_gets_a_plain_message() {
+    for path in ["no-such-file.ll", "src"] {
+        let printed = irlens(&format!("check {path}"), "");
+        assert!(
+            printed.starts_with(&format!("error: cannot read {path}: ")) && printed.ends_with("exit 1"),
+            "{printed}"
+        );
+    }
+    expect!["exit 0"].assert_eq(&irlens("check -", ""));
+    assert!(irlens("check -", b"BC\xC0\xDE\x35\x14\0\0").contains("bitcode"));
+    expect![[r#"
+        error: <stdin> is longer than the limit of 64 MB
+        exit 1"#]]
+    .assert_eq(&irlens("check -", vec![b' '; (64 << 20) + 1]));
+}
+
+#[test]
+fn utf16_and_stray_bytes_in_comments_read_like_a_clean_file() {
+    let clean = irlens("check -", TWO_FUNCTIONS);
+    let utf16: Vec<u8> =
+        format!("\u{feff}{TWO_FUNCTIONS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(irlens("check -", utf16), clean);
+    assert_eq!(irlens("check -", [b"; Gr\xf6\xdfe\n", TWO_FUNCTIONS.as_bytes()].concat()), clean);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let many: String = (0..3000).map(|n| TWO_FUNCTIONS.replace('@', &format!("@f{n}"))).collect();
+    let mut child = start("rename -", many.as_bytes());
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn completions_know_the_switches() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = irlens(&format!("completions {shell}"), "");
+        assert!(script.contains("dominance") && script.ends_with("exit 0"), "{shell}");
+    }
+}

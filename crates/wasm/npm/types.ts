@@ -1,0 +1,81 @@
+import type { Facts } from "./facts.js";
+
+export type Command = keyof Facts;
+export type RewritingCommand = "rename" | "predicates" | "gvn" | "promote";
+export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+export interface Options {
+  /** LLVM 22's answer, or the best one, which is the default. */
+  mode?: "llvm" | "precise";
+  /** The target of MIR, such as `aarch64` or a triple, if the text does not tell. */
+  target?: string;
+  /** Only this function: its name, or its index among the text's functions. */
+  function?: string | number;
+  /** The command's switches, by their names on the command line. A list switch takes an array. */
+  switches?: Record<string, string | number | boolean | string[]>;
+}
+
+/** A value (`%x`), a block, or an instruction's index (`"7"`). */
+export type Question =
+  | string
+  | {
+      about: string;
+      /** As the instruction of this index uses the value. */
+      at?: number;
+      /** Only this bit; 0 is the lowest. */
+      bit?: number;
+      /** Why it differs from this value. */
+      versus?: string;
+    };
+
+export interface Answer<C extends Command> {
+  version: 1;
+  functions: (Named & Facts[C])[];
+  /** The functions that have errors, or are not in the SSA form that the command needs. */
+  refused: { name: string; reason: string }[];
+  diagnostics: Diagnostic[];
+}
+
+export interface Named {
+  name: string;
+  /** In a dump of several passes, the heading above this copy of the function. */
+  pass?: string;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "assumption";
+  message: string;
+  help: string | null;
+  /** From 1. */
+  line: number;
+  /** From 1, in UTF-16 units. */
+  column: number;
+  /** In the text's UTF-8. */
+  bytes: { start: number; end: number };
+}
+
+export interface Diff {
+  version: 1;
+  functions: FunctionDiff[];
+}
+
+export interface FunctionDiff {
+  /** Null for what lies outside the functions. */
+  name: string | null;
+  pass: string | null;
+  raw: LineCounts;
+  renamed: LineCounts;
+  hunks: DiffLine[][];
+}
+
+export interface LineCounts {
+  removed: number;
+  added: number;
+}
+
+export interface DiffLine {
+  /** Its line in each text, from 1; null where that text lacks it. */
+  before: number | null;
+  after: number | null;
+  text: string;
+}

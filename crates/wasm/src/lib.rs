@@ -1,0 +1,106 @@
+//! The JavaScript API: the command line's answers, as functions of a text. Its types are in `npm/`.
+
+mod request;
+
+use irlens_core::{Diagnostic, Diff, Document, Error, Function, JSON_VERSION, Report};
+use serde::Serialize;
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use crate::request::Request;
+
+/// The facts of each function, with the diagnostics. A function with errors has no facts.
+#[wasm_bindgen]
+pub fn analyse(command: &str, text: String, options: JsValue) -> Result<JsValue, JsError> {
+    let request = Request::new(command, options)?;
+    let document = request.read(text)?;
+    let is_check = command == "check";
+    let mut diagnostics: Vec<Diagnostic> =
+        if is_check { document.diagnostics() } else { document.outline_diagnostics() };
+    let (mut functions, mut refused) = (Vec::new(), Vec::new());
+    for function in request.functions(&document)? {
+        diagnostics.extend(function.diagnostics());
+        diagnostics.extend(function.assumptions());
+        match function.analyse(&request.options) {
+            Ok(report) => functions.push(report.json()),
+            Err(error) => refused.push(json!({ "name": function.name(), "reason": error.to_string() })),
+        }
+    }
+    to_js(
+        &json!({ "version": JSON_VERSION, "functions": functions, "refused": refused, "diagnostics": diagnostics }),
+    )
+}
+
+/// The text, rewritten as by `--emit`.
+#[wasm_bindgen]
+pub fn emit(command: &str, text: String, options: JsValue) -> Result<String, JsError> {
+    let request = Request::new(command, options)?;
+    let document = request.read_whole(text)?;
+    let edits = request.functions(&document)?.map(|function| function.analyse(&request.options)?.edits());
+    Ok(document.apply(edits.collect::<Result<_, _>>()?))
+}
+
+/// The annotated listing.
+#[wasm_bindgen]
+pub fn listing(command: &str, text: String, options: JsValue) -> Result<String, JsError> {
+    let request = Request::new(command, options)?;
+    let document = request.read_whole(text)?;
+    let listings =
+        request.functions(&document)?.map(|function| Ok(function.analyse(&request.options)?.listing()));
+    Ok(listings.collect::<Result<Vec<_>, Error>>()?.join("\n"))
+}
+
+/// The derivation of one fact.
+#[wasm_bindgen]
+pub fn why(command: &str, text: String, question: JsValue, options: JsValue) -> Result<String, JsError> {
+    let question =
+        request::question(question)?.ok_or_else(|| JsError::new("`why` needs a question, such as \"%x\""))?;
+    of_one_function(command, text, options, |report| report.why(&question))
+}
+
+/// What the algorithm did, a sentence for each step.
+#[wasm_bindgen]
+pub fn steps(
+    command: &str,
+    text: String,
+    question: JsValue,
+    options: JsValue,
+) -> Result<Vec<String>, JsError> {
+    let question = request::question(question)?;
+    let steps = of_one_function(command, text, options, |report| report.steps(question.as_ref()))?;
+    Ok(steps.lines().map(String::from).collect())
+}
+
+/// What changed between two texts or, without a second, from pass to pass in a dump.
+#[wasm_bindgen]
+pub fn diff(before: String, after: Option<String>, options: JsValue) -> Result<JsValue, JsError> {
+    let request = Request::new("rename", options)?;
+    let before = request.read_whole(before)?;
+    let after = after.map(|text| request.read_whole(text)).transpose()?;
+    let diff = after.as_ref().map_or_else(|| Diff::of_passes(&before), |after| Diff::between(&before, after));
+    let mut functions = diff.named_by(&request.options)?.json();
+    if let Value::Array(pairs) = &mut functions {
+        pairs.retain(|pair| request.wants(pair["name"].as_str().unwrap_or_default()));
+    }
+    to_js(&json!({ "version": JSON_VERSION, "functions": functions }))
+}
+
+fn of_one_function(
+    command: &str,
+    text: String,
+    options: JsValue,
+    ask: impl FnOnce(&Report) -> Result<String, Error>,
+) -> Result<String, JsError> {
+    let request = Request::new(command, options)?;
+    let document: Document = request.read_whole(text)?;
+    let chosen: Vec<Function> = request.functions(&document)?.take(2).collect();
+    match &chosen[..] {
+        [only] => Ok(ask(&only.analyse(&request.options)?)?),
+        [] => Err(JsError::new("the text defines no function")),
+        _ => Err(JsError::new("the text has several functions; choose one with the option `function`")),
+    }
+}
+
+fn to_js(json: &Value) -> Result<JsValue, JsError> {
+    Ok(json.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}

@@ -1,0 +1,64 @@
+//! The npm package and the crates, built and then tried as their users get them.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use crate::shell::{Run, Shell};
+use crate::tools::{self, WASM_TARGET};
+
+const NPM_FOLDER: &str = "target/npm";
+const PUBLISHED_CRATES: [&str; 3] = ["irlens-ir", "irlens-core", "irlens"];
+
+/// Returns the tarball.
+pub fn npm(shell: &mut Shell) -> Result<PathBuf> {
+    tools::provide_wasm_target(shell)?;
+    tools::provide_npm_packages(shell)?;
+    tools::WASM_BINDGEN.provide(shell)?;
+    tools::remove_folder(Path::new(NPM_FOLDER))?;
+    let package = format!("{NPM_FOLDER}/package");
+    shell
+        .run(&format!("cargo build --locked --package irlens-wasm --profile site --target {WASM_TARGET}"))?;
+    shell
+        .command(&format!("wasm-bindgen --target web --no-typescript --remove-name-section --out-name bindings --out-dir {package}"))?
+        .arg(target_folder(shell)?.join(WASM_TARGET).join("site/irlens_wasm.wasm"))
+        .run()?;
+    shell.run("tsc --project crates/wasm/npm")?;
+    for file in ["crates/wasm/npm/package.json", "crates/wasm/npm/README.md", "LICENSE-MIT", "LICENSE-APACHE"]
+    {
+        fs::copy(file, Path::new(&package).join(Path::new(file).file_name().unwrap_or_default()))?;
+    }
+    let name = shell.read(&format!("npm pack --silent --pack-destination {NPM_FOLDER} ./{package}"))?;
+    eprintln!("The npm package is {NPM_FOLDER}/{name}.");
+    Ok(env::current_dir()?.join(NPM_FOLDER).join(name))
+}
+
+/// `cargo package` builds each crate from its archive alone. The npm package is held against the native command.
+pub fn test(shell: &mut Shell) -> Result<()> {
+    let tarball = npm(shell)?;
+    let crates = PUBLISHED_CRATES.map(|name| format!("--package {name}")).join(" ");
+    shell.run(&format!("cargo package --locked --allow-dirty {crates}"))?;
+    shell.run("cargo build --locked --package irlens")?;
+    shell
+        .command("node --test tests/package/package.test.mjs")?
+        .env("IRLENS_TARBALL", tarball)
+        .env("IRLENS_COMMAND", target_folder(shell)?.join("debug/irlens"))
+        .run()
+}
+
+fn target_folder(shell: &Shell) -> Result<PathBuf> {
+    let metadata: serde_json::Value =
+        serde_json::from_str(&shell.read("cargo metadata --no-deps --format-version 1")?)?;
+    Ok(metadata["target_directory"].as_str().context("cargo named no target folder")?.into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_npm_package_has_the_crates_version() {
+        let package: serde_json::Value =
+            serde_json::from_str(include_str!("../../wasm/npm/package.json")).unwrap();
+        assert_eq!(package["version"], env!("CARGO_PKG_VERSION"));
+    }
+}
