@@ -53,11 +53,10 @@ impl Builder<'_> {
             }
         }
         // A dump prints the brace after the comment that gives the source line.
+        let comment = self.cursor.gap().trim_ascii_end();
         let brace_in_comment =
-            self.form != Form::Document && self.cursor.gap().trim_ascii_end().ends_with(" {");
-        if self.cursor.token == Token::OpenBrace
-            || brace_in_comment && self.function.opcode_name(inst) == "BUNDLE"
-        {
+            self.form != Form::Document && comment.starts_with(';') && comment.ends_with(" {");
+        if self.cursor.token == Token::OpenBrace || brace_in_comment {
             *bundle = Some(self.cursor.span());
             self.cursor.eat(Token::OpenBrace);
         } else if !self.cursor.at_line_end() && (bundle.is_none() || self.cursor.token != Token::CloseBrace) {

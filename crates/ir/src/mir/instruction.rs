@@ -187,10 +187,14 @@ impl Builder<'_> {
             let reference = number.filter(|_| self.form != Form::Dump).map(Metadata::Reference);
             return Ok(reference.unwrap_or_else(|| Metadata::Word(self.cursor.text_from(start).into())));
         }
-        let (node, length) =
-            ll::metadata(self.cursor.rest()).ok_or_else(|| self.cursor.expected("metadata"))?;
-        self.cursor.jump_to(start + length);
-        Ok(node)
+        if let Some((node, length)) = ll::metadata(self.cursor.rest()) {
+            self.cursor.jump_to(start + length);
+            return Ok(node);
+        }
+        // llc prints such an address inside a node too.
+        let error = self.cursor.expected("metadata");
+        let has_address = self.cursor.eat(Token::Metadata) && self.cursor.parenthesised()?.contains("<0x");
+        if has_address { Ok(Metadata::Word(self.cursor.text_from(start).into())) } else { Err(error) }
     }
 }
 

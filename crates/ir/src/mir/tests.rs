@@ -230,7 +230,7 @@ Function Live Ins: $rdi in %1, $esi
 48B\tbb.1 (%ir-block.7):
 \t; predecessors: %bb.0
 64B\t  INLINEASM &\"nop\" [sideeffect] [maystore] [attdialect], $0:[reguse tiedto:$0], %2:gr64
-80B\t  BUNDLE debug-location !4; a.c:3:1 {
+80B\t  BUNDLE debug-location !DILocation(line: 3, scope: <0x55d0>); a.c:3:1 {
 \t    RET 0
 \t  }
 

@@ -6,6 +6,12 @@ use crate::lines::lines;
 
 const ESCAPE: u8 = 0x1b;
 
+/// Where every line ends in a carriage return alone, makes those line feeds.
+pub(super) fn line_ends(text: &str) -> Option<String> {
+    let lines = text.trim_ascii_end();
+    (!lines.contains('\n') && lines.contains('\r')).then(|| text.replace('\r', "\n"))
+}
+
 /// Replaces byte order marks, unusual spaces and terminal colour codes, except inside strings.
 pub(super) fn replace(text: &str) -> Cow<'_, str> {
     let is_suspect = |part: &str| !part.is_ascii() || memchr::memchr(ESCAPE, part.as_bytes()).is_some();

@@ -35,6 +35,10 @@ pub struct Cleaned {
 type Blanks = Vec<Range<usize>>;
 
 pub fn clean(pasted: &str) -> Cleaned {
+    if let Some(with_line_feeds) = invisible::line_ends(pasted) {
+        let found = clean(&with_line_feeds);
+        return Cleaned { text: found.text.or(Some(with_line_feeds)), ..found };
+    }
     let mut found = Cleaned::default();
     let mut text = invisible::replace(pasted);
     blank(margins::line_numbers(&text), &mut text);

@@ -79,6 +79,7 @@ const WRAPPINGS: &[&[fn(&str) -> String]] = &[
     &[
         |text| text.replace("  ", "\u{a0} "),
         |text| text.replace('\n', "\r\n"),
+        |text| text.replace('\n', "\r"),
         |text| format!("\u{feff}{text}"),
     ],
 ];
