@@ -22,14 +22,14 @@ pub(super) fn snippets(text: &str) -> Vec<Range<usize>> {
         let mut contents = lines_in(text, part.clone()).map(|line| line.content);
         contents.any(|content| is_code(content.trim_start_matches(['+', '-']).trim_ascii_start()))
     };
-    let mut found: Vec<_> = inside.clone().filter(holds_code).collect();
+    let mut found: Vec<_> = inside.filter(holds_code).collect();
     if found.is_empty() {
         // The copy began inside a fence, or only a command or a message is fenced.
         found.extend(outside.filter(holds_code));
     }
     if found.is_empty() {
         // Whatever is there gets the reader's message.
-        found.extend(inside.chain([0..text.len()]).take(1));
+        found.push(parts.get(1).unwrap_or(&parts[0]).clone());
     }
     found
 }

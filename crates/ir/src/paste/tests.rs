@@ -41,8 +41,10 @@ fn prefixed(prefix: &str, text: &str) -> String {
     text.lines().map(|line| format!("{prefix}{line}\n")).collect()
 }
 
+type Wrapping = fn(&str) -> String;
+
 /// From the innermost wrapping to the outermost.
-const WRAPPINGS: &[&[fn(&str) -> String]] = &[
+const WRAPPINGS: &[&[Wrapping]] = &[
     &[
         |text| prefixed("    ", text),
         |text| text.replace("  ", "\t"),
