@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::{document, yaml};
-use crate::lines::{Line, lines};
+use crate::lines::{Line, lines_in};
 use crate::paste::shape::{self, MACHINE_DUMP_END, MACHINE_DUMP_START};
 use crate::{Diagnostic, FunctionEntry, Language, Name, Span};
 
@@ -20,45 +20,16 @@ pub struct MirIndex {
 /// The name of a function whose text gives none.
 const UNNAMED: &str = "body";
 
-pub fn index(text: &str) -> MirIndex {
+/// No function goes on past a heading, which paste clean-up has found.
+pub fn index(text: &str, headings: &[(u32, Name)]) -> MirIndex {
     let mut found = MirIndex::default();
-    let mut lines = lines(text).peekable();
-    let (mut has_ir, mut has_mir) = (false, false);
-    // The first line since the last function that belongs to none yet.
-    let mut loose: Option<Line> = None;
-    while let Some(line) = lines.next() {
-        let content = line.content;
-        if content.starts_with(MACHINE_DUMP_START) {
-            found.dump(line, &mut lines);
-        } else if is_marker(content) {
-            if content[3..].trim_ascii_start().starts_with('|') {
-                found.module(line, &mut lines);
-            }
-        } else if line.is_blank_or_comment() {
-            continue;
-        } else if content.starts_with("define ") {
-            has_ir = true;
-            lines.find(|line| line.content == "}" || line.content.starts_with(MACHINE_DUMP_START)).inspect(
-                |&last| {
-                    if last.content != "}" {
-                        found.dump(last, &mut lines);
-                    }
-                },
-            );
-            loose = None;
-            continue;
-        } else if document::starts_header(content) {
-            found.document(line, &mut lines);
-        } else if !has_ir && !has_mir && shape::is_machine_instruction(content) {
-            found.lone_body(loose.unwrap_or(line), line, &mut lines);
-        } else {
-            has_ir |= shape::is_ir_instruction(content);
-            loose = loose.or(shape::is_machine_label(content).then_some(line));
-            continue;
-        }
-        has_mir |= !is_marker(content) || found.embedded.is_some();
-        loose = None;
+    let mut has_ir = false;
+    let mut start = 0;
+    for end in headings.iter().map(|&(offset, _)| offset as usize).chain([text.len()]) {
+        has_ir |= found.scan(lines_in(text, start..end).peekable());
+        start = end;
     }
+    let has_mir = !found.entries.is_empty() || found.embedded.is_some() || !found.diagnostics.is_empty();
     found.is_whole_text = has_mir && !has_ir;
     found
 }
@@ -70,6 +41,37 @@ fn is_marker(line: &str) -> bool {
 }
 
 impl MirIndex {
+    /// Adds the MIR among some lines, and says whether they have IR too.
+    fn scan<'a>(&mut self, mut lines: Peekable<impl Iterator<Item = Line<'a>>>) -> bool {
+        let (mut has_ir, mut in_ir_function) = (false, false);
+        let known = self.entries.len();
+        // Where a lone body would start, if an instruction of MIR follows.
+        let mut first_label: Option<Line> = None;
+        while let Some(line) = lines.next() {
+            let content = line.content;
+            if content.starts_with(MACHINE_DUMP_START) {
+                self.dump(line, &mut lines);
+            } else if in_ir_function || line.is_blank_or_comment() {
+                in_ir_function &= content != "}";
+            } else if content.starts_with("define ") {
+                (has_ir, in_ir_function) = (true, !content.ends_with('}'));
+            } else if is_marker(content) {
+                if content[3..].trim_ascii_start().starts_with('|') {
+                    self.module(line, &mut lines);
+                }
+            } else if document::starts_header(content) {
+                self.document(line, &mut lines);
+            } else if !has_ir && self.entries.len() == known {
+                has_ir = shape::is_ir_instruction(content);
+                first_label = first_label.or(shape::is_machine_label(content).then_some(line));
+                if shape::is_machine_instruction(content) {
+                    self.lone_body(first_label.unwrap_or(line), line, &mut lines);
+                }
+            }
+        }
+        has_ir
+    }
+
     fn add(&mut self, name: Name, start: usize, end: usize) {
         self.entries.push(FunctionEntry {
             name,

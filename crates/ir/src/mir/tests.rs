@@ -6,7 +6,7 @@ use super::*;
 use crate::{Named, OperandKind};
 
 fn functions(text: &str) -> Vec<Function> {
-    index(text).entries.iter().map(|entry| parse(&entry.name, &text[entry.span.range()])).collect()
+    index(text, &[]).entries.iter().map(|entry| parse(&entry.name, &text[entry.span.range()])).collect()
 }
 
 fn only_function(text: &str) -> Function {
@@ -122,7 +122,7 @@ fn a_document_has_its_body_and_header() {
     let machine = function.machine.as_ref().unwrap();
     assert_eq!(function.name, "a b");
     assert!(machine.tracks_liveness && function.is_ssa);
-    assert!(DOCUMENT[index(DOCUMENT).embedded.unwrap().range()].ends_with("ret void\n  }\n"));
+    assert!(DOCUMENT[index(DOCUMENT, &[]).embedded.unwrap().range()].ends_with("ret void\n  }\n"));
     let declared: Vec<_> =
         machine.declared_registers.iter().map(|&(_, span)| function.source(span)).collect();
     assert_eq!(
@@ -236,7 +236,7 @@ Function Live Ins: $rdi in %1, $esi
 
 # End machine code for function f.
 ";
-    assert!(!index(text).is_whole_text);
+    assert!(!index(text, &[]).is_whole_text);
     check(
         text,
         expect![[r#"
@@ -334,7 +334,7 @@ fn ir_is_never_taken_for_mir() {
         "$c = comdat any",
         "%T = type { i8 }",
     ] {
-        let found = index(text);
+        let found = index(text, &[]);
         assert!(found.entries.is_empty() && !found.is_whole_text, "{text}");
     }
 }

@@ -39,7 +39,7 @@ enum Setting {
 
 impl Contents {
     pub fn find(code: &str, headings: &[(u32, Name)]) -> Contents {
-        let machine = mir::index(code);
+        let machine = mir::index(code, headings);
         let mut contents = Contents { diagnostics: machine.diagnostics, ..Contents::default() };
         if machine.is_whole_text {
             contents.add_part(code, machine.embedded.unwrap_or_default(), Setting::Embedded);

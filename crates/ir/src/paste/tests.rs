@@ -114,7 +114,7 @@ fn every_combination_of_wrappings_comes_off() {
 fn yaml_keeps_its_indentation_under_any_wrapping() {
     for pasted in all_wrappings(MIR) {
         let text = cleaned(&pasted);
-        let [entry] = mir::index(&text).entries.try_into().expect(&pasted);
+        let [entry] = mir::index(&text, &[]).entries.try_into().expect(&pasted);
         let function = mir::parse(&entry.name, &text[entry.span.range()]);
         assert_eq!(function.diagnostics, [], "{pasted}");
         assert_eq!(
@@ -187,4 +187,13 @@ fn other_languages_are_named() {
     for text in [IR, MIR, "", "hello there", "; int x;\n; return x;\ndeclare void @f()"] {
         assert_eq!(foreign(text), None, "{text}");
     }
+}
+
+#[test]
+fn each_fence_is_a_function_of_its_own() {
+    let body = "```\nbb.0:\n  %0:_(s8) = COPY $b0\n```\n";
+    let module = crate::Module::read(format!("Before:\n{body}After:\n{body}"));
+    let passes: Vec<_> = module.entries().iter().filter_map(|entry| entry.pass.as_deref()).collect();
+    assert_eq!(passes, ["Snippet 1", "Snippet 2"]);
+    assert_eq!(module.function(1).diagnostics, []);
 }
