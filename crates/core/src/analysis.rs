@@ -64,7 +64,7 @@ analyses! {
 
     // induction,
 
-    // known_bits,
+    known_bits,
 
     predicates,
 

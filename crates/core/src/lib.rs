@@ -25,6 +25,7 @@ mod flow;
 mod graph;
 mod gvn;
 mod interpreter;
+mod known_bits;
 mod meaning;
 mod memory;
 mod predicates;

@@ -183,7 +183,7 @@ fn scope_from(dominators: &Dominators, point: Point) -> Option<Range<u64>> {
 }
 
 /// The whole condition, and then what it implies of its parts, each before its own parts.
-fn take_apart(meaning: &Meaning, condition: Term, holds: bool) -> SmallVec<[Claim; 2]> {
+pub(crate) fn take_apart(meaning: &Meaning, condition: Term, holds: bool) -> SmallVec<[Claim; 2]> {
     let mut claims = SmallVec::new();
     let mut waiting: SmallVec<[_; 4]> = smallvec![(condition, holds)];
     while let Some((term, holds)) = waiting.pop() {

@@ -1,0 +1,86 @@
+//! What each mode finds in a function under some pins, computed when first asked for.
+
+use std::cell::OnceCell;
+
+use cranelift_entity::SecondaryMap;
+use irlens_ir::{Inst, Value};
+
+use super::domain::{Facts, KnownBits};
+use super::llvm::{Limits, Program, Walk};
+use super::pins::Pins;
+use super::precise::FixedPoint;
+use crate::context::Context;
+use crate::view::Mode;
+
+pub(super) struct Findings<'a> {
+    pub cx: &'a Context<'a>,
+    pub limits: Limits,
+    pub pins: Pins,
+    fixed_point: OnceCell<FixedPoint<'a>>,
+    program: OnceCell<Program<'a>>,
+    llvm_rows: OnceCell<SecondaryMap<Value, Option<(KnownBits, u32)>>>,
+}
+
+/// The named values that have bits: inputs first, then results in the text's order.
+pub(super) fn listed_values(cx: &Context) -> Vec<Value> {
+    let function = cx.function();
+    let inputs = function.values.keys().filter(|&value| function.definition(value).is_none());
+    let results = function.insts.values().flat_map(|inst| inst.results.iter().copied());
+    inputs.chain(results).filter(|&value| is_listed(cx, value)).collect()
+}
+
+pub(super) fn is_listed(cx: &Context, value: Value) -> bool {
+    cx.function()[value].name.is_some() && cx.meaning()[value.into()].width() > 0
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(cx: &'a Context<'a>, limits: Limits, pins: Pins) -> Findings<'a> {
+        Findings {
+            cx,
+            limits,
+            pins,
+            fixed_point: OnceCell::new(),
+            program: OnceCell::new(),
+            llvm_rows: OnceCell::new(),
+        }
+    }
+
+    pub fn fixed_point(&self) -> &FixedPoint<'a> {
+        self.fixed_point.get_or_init(|| FixedPoint::find(self.cx, &self.pins))
+    }
+
+    pub fn program(&self) -> &Program<'a> {
+        self.program.get_or_init(|| Program::new(self.cx, self.limits, self.pins.clone()))
+    }
+
+    /// None if no run gives the value anything but poison.
+    pub fn precise_facts(&self, value: Value) -> Option<&Facts> {
+        self.fixed_point().of_term(value.into())
+    }
+
+    /// The bits and the number of sign bits of one of the [`listed_values`]. Any claim is true of a
+    /// value that is never computed, and precise mode then makes LLVM's.
+    pub fn row(&self, mode: Mode, value: Value) -> (&KnownBits, u32) {
+        if let Some(facts) = (mode == Mode::Precise).then(|| self.precise_facts(value)).flatten() {
+            return (&facts.bits, facts.sign_bits());
+        }
+        let row = self.llvm_rows.get_or_init(|| self.query_all())[value].as_ref();
+        row.map(|(bits, sign_bits)| (bits, *sign_bits)).expect("the value is listed")
+    }
+
+    /// What precise mode knows of a value where an instruction uses it.
+    pub fn bits_at(&self, value: Value, inst: Inst) -> &KnownBits {
+        let facts = self.fixed_point().at_use(value, inst).and_then(|node| self.fixed_point().at(node));
+        facts.map_or_else(|| self.row(Mode::Precise, value).0, |facts| &facts.bits)
+    }
+
+    fn query_all(&self) -> SecondaryMap<Value, Option<(KnownBits, u32)>> {
+        let mut walk = Walk::new(self.program());
+        let mut rows = SecondaryMap::new();
+        for value in listed_values(self.cx) {
+            let answer = walk.query(value);
+            rows[value] = Some((walk.bits(answer).clone(), walk.sign_bits(value)));
+        }
+        rows
+    }
+}

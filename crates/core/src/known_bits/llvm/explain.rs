@@ -1,0 +1,127 @@
+//! A walk's answers as a derivation, in words.
+
+use irlens_ir::Block;
+
+use super::Walk;
+use super::query::How;
+use super::rule::{Given, Rule, Stop};
+use crate::known_bits::derivation::{Derivation, Inference, Node};
+use crate::known_bits::domain::Facts;
+use crate::meaning::Term;
+use crate::rich;
+use crate::view::{Piece, Rich};
+
+impl Derivation for Walk<'_> {
+    fn term(&self, node: Node) -> Term {
+        self.answers[node].term
+    }
+
+    fn facts(&self, node: Node) -> Option<Facts> {
+        Some(Facts::from_bits(self.bits(node).clone()))
+    }
+
+    fn premises(&self, node: Node) -> &[Node] {
+        &self.answers[node].inputs
+    }
+
+    fn inference(&self, node: Node) -> Inference {
+        match self.answers[node].how {
+            How::Sharpened => Inference::Sharpens(0),
+            How::ByRule if self.rule(node).is_merge() => Inference::Merge,
+            _ => Inference::Rule,
+        }
+    }
+
+    fn recompute(&self, node: Node, premises: &[Option<Facts>]) -> Option<Facts> {
+        let inputs: Vec<_> =
+            premises.iter().map(|facts| Some(&facts.as_ref()?.bits)).collect::<Option<_>>()?;
+        Some(Facts::from_bits(match self.answers[node].how {
+            How::Sharpened => inputs[0].filled_from(inputs[1]),
+            How::ByRule => self.rule(node).combine(self.bits(node).width(), &inputs),
+            _ => self.bits(node).clone(),
+        }))
+    }
+
+    fn subject(&self, node: Node) -> Rich {
+        let name = self.program.cx.term(self.term(node));
+        match self.answers[node].depth {
+            0 => name.into(),
+            depth => rich![name, format!(" at depth {depth}")],
+        }
+    }
+
+    fn reason(&self, node: Node) -> Option<Rich> {
+        Some(match (self.answers[node].how, self.rule(node)) {
+            (How::Sharpened, _) => return None,
+            (How::Pin, _) => "it is pinned".into(),
+            (How::SignBits(count), _) => format!("its operand has {count} sign bits").into(),
+            (How::OutOfDepth | How::PhiNotEntered, _) | (_, Rule::Stop(_)) => self.limit(node),
+            (_, Rule::Given(Given::Constant, _)) => "a constant".into(),
+            (_, Rule::Given(_, bits)) if bits.is_unknown() => self.limit(node),
+            (_, Rule::Given(Given::Alignment, bits)) => {
+                format!("an address aligned to 2^{} bytes", bits.trailing_zeros()).into()
+            }
+            (_, Rule::Given(Given::Load, _)) => "from the load's size and range".into(),
+            (_, Rule::Given(Given::Boolean, _)) => "this target's compares give 0 or 1".into(),
+            (_, Rule::Copy) if self.program.limits.copy_costs_depth => "a copy".into(),
+            (_, Rule::Copy) => "a copy, which costs no depth".into(),
+            (_, Rule::Phi) => "a PHI knows only the bits on which its inputs agree".into(),
+            (_, Rule::Select) => "a select knows only the bits on which its arms agree".into(),
+            (_, rule) if rule.is_merge() => "what the demanded lanes share".into(),
+            _ => rich!["by the rule for ", self.opcode(self.term(node))],
+        })
+    }
+
+    fn limit(&self, node: Node) -> Rich {
+        match (self.answers[node].how, self.rule(node)) {
+            (How::OutOfDepth, _) => {
+                format!("the depth limit of {} ran out here", self.program.limits.depth).into()
+            }
+            (How::PhiNotEntered, _) => "it is a PHI, and looking through PHIs is switched off".into(),
+            (_, Rule::Stop(Stop::Argument)) => "it is an input of the function".into(),
+            (_, Rule::Stop(Stop::PhysicalRegister)) => "it comes from a physical register".into(),
+            (_, Rule::Stop(Stop::Subregister)) => "it comes from a subregister".into(),
+            (_, &Rule::Stop(Stop::Untyped(register))) => {
+                rich![self.program.cx.term(register), " has a register class and no type"]
+            }
+            (_, Rule::Stop(Stop::IllFormed)) => "its operands are not what its opcode takes".into(),
+            (_, Rule::Given(Given::Alignment, _)) => {
+                "it is an address, of which only the alignment is known".into()
+            }
+            (_, Rule::Given(Given::Load, _)) => "it is loaded from memory".into(),
+            (_, Rule::Given(Given::Boolean, _)) => {
+                "the walk does not work out a compare or an overflow".into()
+            }
+            (_, Rule::Shuffle(_)) => "the shuffle leaves a demanded lane undefined".into(),
+            _ => rich!["the walk has no rule for ", self.opcode(self.term(node))],
+        }
+    }
+
+    fn edge(&self, node: Node, premise: usize) -> Option<Block> {
+        (self.answers[node].how == How::ByRule && *self.rule(node) == Rule::Phi).then_some(())?;
+        let cx = self.program.cx;
+        let phi = cx.function().definition(cx.meaning().value_of(self.term(node))?)?;
+        cx.function().incoming(phi).nth(premise).map(|(_, from)| from)
+    }
+}
+
+impl Walk<'_> {
+    fn rule(&self, node: Node) -> &Rule {
+        &self.program.generics[self.term(node)].rule
+    }
+
+    /// The opcode of the instruction that a term is part of; for a constant, the constant.
+    pub(super) fn opcode(&self, term: Term) -> Piece {
+        let (cx, function) = (self.program.cx, self.program.cx.function());
+        let inst = cx
+            .meaning()
+            .value_of(term)
+            .and_then(|value| function.definition(value))
+            .or(cx.meaning()[term].inst);
+        match inst.map(|inst| (function.callee_name(inst), function.opcode_name(inst))) {
+            Some((Some(callee), _)) if callee.starts_with("llvm.") => Piece::code(callee),
+            Some((_, opcode)) => Piece::code(opcode),
+            None => cx.term(term),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The walk for sign bits: how many of the highest bits are equal.
+//!
+//! Where an opcode has no rule here, as a PHI has none, the count is what its known bits show.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use irlens_ir::{Int, Value};
+
+use super::Walk;
+use super::rule::{Demand, Generic, Given, Rule};
+use crate::known_bits::domain::KnownBits;
+use crate::meaning::{BinaryOp, Op, Term};
+
+/// `Break` is the answer. `Continue` is a count that the known bits may still improve on.
+type Count = ControlFlow<u32, u32>;
+
+impl Walk<'_> {
+    /// The value must have a width.
+    pub fn sign_bits(&mut self, value: Value) -> u32 {
+        self.unheard(|walk| walk.count_signs(value.into(), 0, &walk.whole(value.into())))
+    }
+
+    pub(super) fn count_signs(&mut self, term: Term, depth: u32, demand: &Demand) -> u32 {
+        if let Some(number) = self.constant(term) {
+            return number.sign_bits();
+        }
+        if depth >= self.program.limits.depth {
+            return 1;
+        }
+        let query = self.key(term, depth, demand);
+        if let Some(&count) = self.counted_signs.get(&query) {
+            return count;
+        }
+        let count = match self.by_rule(term, depth, &query.2) {
+            Break(count) if self.program.pins.of(term).is_none() => count,
+            Break(count) | Continue(count) => count.max(self.known(term, depth, &query.2).sign_bits()),
+        };
+        self.counted_signs.insert(query, count);
+        count
+    }
+
+    fn known(&mut self, term: Term, depth: u32, demand: &Demand) -> KnownBits {
+        let answer = self.ask(term, depth, demand);
+        self.bits(answer).clone()
+    }
+
+    fn constant(&self, term: Term) -> Option<&Int> {
+        match &self.program.generics[term].rule {
+            Rule::Given(Given::Constant, bits) => Some(&bits.ones),
+            _ => None,
+        }
+    }
+
+    fn by_rule(&mut self, term: Term, depth: u32, demand: &Demand) -> Count {
+        use BinaryOp::*;
+        let program = self.program;
+        let (generic, width) = (&program.generics[term], program.shape(term).width);
+        let below = program.depth_below(term, depth);
+        let first_width = || program.shape(generic.inputs[0]).width;
+        match generic.rule {
+            Rule::Given(Given::Load, _) if program.shape(term).is_vector() => Continue(1),
+            Rule::Given(..) => generic.sign_bits.map_or(Continue(1), Break),
+            Rule::Copy | Rule::Select | Rule::Binary(UMin | UMax | SMin | SMax) => {
+                Break(self.fewest(generic, below, demand))
+            }
+            Rule::Binary(And | Or | Xor)
+            | Rule::BuildVector
+            | Rule::ConcatenateVectors
+            | Rule::Shuffle(_) => Continue(self.fewest(generic, below, demand)),
+            Rule::SignExtend => Break(self.fewest(generic, below, demand) + width - first_width()),
+            Rule::SignExtendFrom(count) => Break(self.fewest(generic, below, demand).max(width - count + 1)),
+            Rule::Truncate | Rule::Splat => {
+                match self.fewest(generic, below, demand).saturating_sub(first_width() - width) {
+                    0 => Continue(1),
+                    left => Break(left),
+                }
+            }
+            Rule::Binary(AShr) => {
+                let least =
+                    self.shift_amounts(generic.inputs[1], below, demand).map_or(0, |(least, _)| least);
+                Continue((self.count_signs(generic.inputs[0], below, demand) + least).min(width))
+            }
+            Rule::Binary(Shl) => self.of_left_shift(generic, below, demand).map_or(Continue(1), Break),
+            Rule::Binary(op @ (Add | Sub)) if !self.is_pointer(term) => {
+                self.of_sum(op, generic, depth, demand)
+            }
+            _ => Continue(1),
+        }
+    }
+
+    fn is_pointer(&self, term: Term) -> bool {
+        let cx = self.program.cx;
+        match cx.meaning().value_of(term) {
+            Some(value) => cx.function()[value].ty.is_pointer(),
+            None => cx.meaning()[term].op == Op::PointerAdd,
+        }
+    }
+
+    /// The fewest that any demanded input has.
+    fn fewest(&mut self, generic: &Generic, depth: u32, demand: &Demand) -> u32 {
+        let asks = generic.asks(demand, |input| self.program.shape(input));
+        asks.iter().map(|(input, demand)| self.count_signs(*input, depth, demand)).min().unwrap_or(1)
+    }
+
+    /// The least and the greatest amount, if all are below the amount's own width.
+    fn shift_amounts(&mut self, amount: Term, depth: u32, demand: &Demand) -> Option<(u32, u32)> {
+        let (generic, width) = (&self.program.generics[amount], self.program.shape(amount).width);
+        let lanes = match generic.rule {
+            Rule::BuildVector => {
+                generic.asks(demand, |lane| self.program.shape(lane)).iter().map(|(lane, _)| *lane).collect()
+            }
+            _ => vec![amount],
+        };
+        let constants: Option<Vec<u32>> =
+            lanes.iter().map(|&lane| Some(self.constant(lane)?.at_most(width))).collect();
+        let (least, most) = match constants {
+            Some(constants) => (*constants.iter().min()?, *constants.iter().max()?),
+            None => {
+                let bits = self.known(amount, depth, demand);
+                (bits.least().at_most(width), bits.greatest().at_most(width))
+            }
+        };
+        (most < width).then_some((least, most))
+    }
+
+    fn of_left_shift(&mut self, shift: &Generic, depth: u32, demand: &Demand) -> Option<u32> {
+        let (least, most) = self.shift_amounts(shift.inputs[1], depth, demand)?;
+        let (program, shifted) = (self.program, shift.inputs[0]);
+        let left = |count: u32| (count > most).then(|| count - most);
+        // If all the new bits of an extension are shifted out, it does not matter what they were.
+        let extension = &program.generics[shifted];
+        if matches!(extension.rule, Rule::ZeroExtend | Rule::SignExtend | Rule::AnyExtend)
+            && let added = program.shape(shifted).width - program.shape(extension.inputs[0]).width
+            && added <= least
+            && let Some(count) = left(added + self.count_signs(extension.inputs[0], depth, demand))
+        {
+            return Some(count);
+        }
+        left(self.count_signs(shifted, depth, demand))
+    }
+
+    /// A carry costs one sign bit at most. Negating and taking 1 away may cost none.
+    fn of_sum(&mut self, op: BinaryOp, sum: &Generic, depth: u32, demand: &Demand) -> Count {
+        let (left, right) = (sum.inputs[0], sum.inputs[1]);
+        let width = self.program.shape(left).width;
+        let right_count = self.count_signs(right, depth + 1, demand);
+        if right_count <= if op == BinaryOp::Add { 2 } else { 1 } {
+            return Break(1);
+        }
+        let left_count = self.count_signs(left, depth + 1, demand);
+        if op == BinaryOp::Add && left_count == 1 {
+            return Break(1);
+        }
+        let (fixed, wanted, other, other_count) = match op {
+            BinaryOp::Add => (right, Int::all_ones(width), left, left_count),
+            _ => (left, Int::zero(width), right, right_count),
+        };
+        if self.known(fixed, depth, demand).as_constant() == Some(&wanted) {
+            match self.known(other, depth, demand).zeros.leading_ones() {
+                zeros if zeros + 1 >= width => return Break(width),
+                0 => {}
+                _ => return Continue(other_count),
+            }
+        }
+        if left_count == 1 { Break(1) } else { Continue(left_count.min(right_count) - 1) }
+    }
+}

@@ -1,0 +1,140 @@
+//! `known-bits`: the bits of each value that are the same in every run, and how many of its highest
+//! bits are equal.
+//!
+//! A fact holds of a value unless that value is poison. [`llvm`] answers as GlobalISel does, by a
+//! query of limited depth; [`precise`] finds a fixed point over bits and bounds. Both stand on the
+//! [`transfer`] functions, and both leave a [`derivation`] behind, which [`why`] reads.
+
+mod alignment;
+mod derivation;
+mod domain;
+mod findings;
+mod llvm;
+mod overview;
+mod pins;
+mod precise;
+mod show;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod transfer;
+mod why;
+
+use irlens_ir::Value;
+
+use self::findings::{Findings, is_listed, listed_values};
+use self::llvm::Limits;
+use self::pins::Pins;
+use self::precise::FixedPoint;
+use crate::analysis::Analysis;
+use crate::context::Context;
+use crate::report::{Annotation, Focus, Trace};
+use crate::view::{About, Explanation, Mode, Settings, Switch, SwitchKind};
+
+const DEPTH: Switch = Switch {
+    name: "depth",
+    label: "Depth limit",
+    help: "How many instructions deep a query looks",
+    kind: SwitchKind::Number { max: 32 },
+    defaults: ["6", "6"],
+    only_in: Some(Mode::Llvm),
+};
+
+const COPY_COSTS_DEPTH: Switch = Switch {
+    name: "copy-costs-depth",
+    label: "A COPY costs depth",
+    help: "Count a COPY towards the depth, like any other instruction",
+    kind: SwitchKind::Toggle,
+    defaults: ["off", "off"],
+    only_in: Some(Mode::Llvm),
+};
+
+const THROUGH_PHIS: Switch = Switch {
+    name: "through-phis",
+    label: "Look through PHIs",
+    help: "Ask a PHI's inputs, rather than stop at it",
+    kind: SwitchKind::Toggle,
+    defaults: ["on", "on"],
+    only_in: Some(Mode::Llvm),
+};
+
+const PIN: Switch = Switch {
+    name: "pin",
+    label: "What if",
+    help: "Assume some of a value's bits, highest first, as in %x=0?00; those left out at the top stay unknown",
+    kind: SwitchKind::List,
+    defaults: ["", ""],
+    only_in: None,
+};
+
+pub(crate) static ABOUT: About = About {
+    command: "known-bits",
+    tab: Some("Known bits"),
+    purpose: "Show each value's known bits and sign bits",
+    imitates: Some("GlobalISel's GISelValueTracking, on IR too"),
+    emits: None,
+    needs_ssa: true,
+    switches: &[DEPTH, COPY_COSTS_DEPTH, THROUGH_PHIS, PIN],
+};
+
+struct Report<'a> {
+    cx: &'a Context<'a>,
+    mode: Mode,
+    findings: Findings<'a>,
+    /// What holds without the pins, if there are any.
+    unpinned: Option<Findings<'a>>,
+}
+
+pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis + 'a {
+    // Precise mode is compared with LLVM as it is, whatever the switches say.
+    let llvm_settings = if settings.mode == Mode::Llvm { settings } else { &Settings::default() };
+    let limits = Limits {
+        depth: llvm_settings.number(&DEPTH) as u32,
+        copy_costs_depth: llvm_settings.is_on(&COPY_COSTS_DEPTH),
+        enters_phis: llvm_settings.is_on(&THROUGH_PHIS),
+    };
+    let (mode, plain) = (settings.mode, Findings::new(cx, limits, Pins::default()));
+    if settings.entries(&PIN).next().is_none() {
+        return Report { cx, mode, findings: plain, unpinned: None };
+    }
+    let pins = Pins::read(cx, settings.entries(&PIN), |value| plain.row(mode, value).0.clone());
+    Report { cx, mode, findings: Findings::new(cx, limits, pins), unpinned: Some(plain) }
+}
+
+impl Report<'_> {
+    /// The value in focus, if it has bits.
+    fn value_in(&self, focus: Focus) -> Option<Value> {
+        focus.place.value().filter(|&value| is_listed(self.cx, value))
+    }
+}
+
+impl Analysis for Report<'_> {
+    fn json(&self) -> serde_json::Value {
+        overview::json(self)
+    }
+
+    fn annotations(&self) -> Vec<Annotation> {
+        overview::annotations(self)
+    }
+
+    fn summary(&self) -> Explanation {
+        overview::summary(self)
+    }
+
+    fn why(&self, focus: Focus) -> Explanation {
+        match (self.value_in(focus), focus.place.value()) {
+            (Some(value), _) => why::explain(self, value, focus.at, focus.bit),
+            (None, Some(value)) => why::without_bits(self.cx, value),
+            (None, None) => overview::place(self, focus.place),
+        }
+    }
+
+    fn trace(&self, focus: Option<Focus>) -> Trace {
+        match (self.mode, focus.and_then(|focus| self.value_in(focus))) {
+            (Mode::Precise, _) => FixedPoint::trace(self.cx, &self.findings.pins),
+            (_, Some(value)) => self.findings.program().trace(&[value]),
+            (_, None) => self.findings.program().trace(&listed_values(self.cx)),
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! Gives each lane of each term its node.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use irlens_ir::{Block, Inst, Int};
+use smallvec::{SmallVec, smallvec};
+
+use super::definedness::Definedness;
+use super::graph::{Graph, Rule, Source, Use};
+use super::refine::Refinements;
+use crate::context::Context;
+use crate::flow::Point;
+use crate::known_bits::alignment::Alignments;
+use crate::known_bits::derivation::Node;
+use crate::known_bits::domain::{Facts, KnownBits};
+use crate::known_bits::pins::Pins;
+use crate::known_bits::transfer::is_computed;
+use crate::meaning::{Effects, Lanes, Meaning, Op, Promise, Term};
+
+/// A longer vector has one node for all its lanes.
+const MOST_LANES: u32 = 64;
+
+/// A node for each lane, or one that stands for every lane.
+pub(super) type LaneNodes = SmallVec<[Node; 2]>;
+
+pub(super) struct Builder<'a, 'p> {
+    pub cx: &'a Context<'a>,
+    pub meaning: &'a Meaning,
+    pub graph: Graph<'a>,
+    /// Empty for a term that has not been reached, or that has no width.
+    pub lanes: SecondaryMap<Term, LaneNodes>,
+    /// A scalar term's node before promises and pins sharpen it.
+    pub unsharpened: SecondaryMap<Term, PackedOption<Node>>,
+    pub refinements: Refinements,
+    pins: &'p Pins,
+    alignments: Alignments<'a>,
+    definedness: OnceCell<Definedness>,
+    /// The PHIs whose later operands are still to be filled in.
+    open_phis: Vec<(Term, LaneNodes)>,
+}
+
+pub(super) fn build<'a>(cx: &'a Context<'a>, pins: &Pins) -> Graph<'a> {
+    let meaning = cx.meaning();
+    let mut builder = Builder {
+        cx,
+        meaning,
+        graph: Graph::default(),
+        lanes: SecondaryMap::with_capacity(meaning.term_count()),
+        unsharpened: SecondaryMap::with_capacity(meaning.term_count()),
+        refinements: Refinements::default(),
+        pins,
+        alignments: Alignments::of(cx),
+        definedness: OnceCell::new(),
+        open_phis: Vec::new(),
+    };
+    builder.graph.nodes.reserve(meaning.term_count());
+    meaning.given().iter().for_each(|&term| builder.define(term));
+    let unreachable = cx.function().blocks.keys().filter(|&block| !cx.cfg().is_reachable(block));
+    cx.cfg().reverse_post_order().iter().copied().chain(unreachable).for_each(|block| builder.block(block));
+    builder.close_phis();
+    builder.graph.uses.sort_unstable_by_key(|used| (used.inst, used.value));
+    builder.graph.uses.dedup_by_key(|used| (used.inst, used.value));
+    builder.graph
+}
+
+fn lane_of(nodes: &[Node], lane: usize) -> Node {
+    nodes[lane.min(nodes.len() - 1)]
+}
+
+impl<'a> Builder<'a, '_> {
+    pub fn definedness(&self) -> &Definedness {
+        self.definedness.get_or_init(|| Definedness::of(self.cx))
+    }
+
+    fn block(&mut self, block: Block) {
+        let (function, meaning) = (self.cx.function(), self.meaning);
+        meaning.extra_phis(block).iter().for_each(|&phi| self.define(phi));
+        // Once the first of these instructions has run, so will the rest.
+        let mut straight = function[block].insts.start..function[block].insts.start;
+        for inst in function.insts_of(block) {
+            meaning.terms_of(inst).iter().for_each(|&term| self.define(term));
+            self.note_uses(inst);
+            if meaning.terms_of(inst).iter().any(|&term| meaning[term].op == Op::Assume) {
+                straight.end = inst.as_u32() + 1;
+            }
+            if meaning
+                .effects(inst)
+                .intersects(Effects::CALL | Effects::UNTOLD | Effects::ORDERED | Effects::CONTROL)
+            {
+                self.look_ahead_to_assumes(block, straight);
+                straight = inst.as_u32()..inst.as_u32();
+            }
+        }
+        self.look_ahead_to_assumes(block, straight);
+    }
+
+    /// An assume that is sure to follow a definition already holds there.
+    fn look_ahead_to_assumes(&mut self, block: Block, insts: Range<u32>) {
+        let after = Point { block, index: insts.end };
+        let function = self.cx.function();
+        for &value in insts.flat_map(|inst| &function[Inst::from_u32(inst)].results) {
+            if let Some(node) = self.guarded(value.into(), after) {
+                self.graph.definitions[value.into()] = node.into();
+            }
+        }
+    }
+
+    fn note_uses(&mut self, inst: Inst) {
+        let function = self.cx.function();
+        if function.is_phi(inst) || self.meaning.effects(inst).contains(Effects::DEBUG) {
+            return;
+        }
+        for value in function.inputs_of(inst) {
+            if let Some(node) = self.guarded(value.into(), Point::before(function, inst)) {
+                self.graph.uses.push(Use { inst, value, node });
+            }
+        }
+    }
+
+    fn define(&mut self, term: Term) {
+        if self.meaning[term].width() == 0 {
+            return;
+        }
+        let mut nodes = self.compute(term);
+        self.unsharpened[term] = nodes[0].into();
+        for (facts, source) in self.statements(term) {
+            let stated = self.graph.state(term, facts, source);
+            for node in &mut nodes {
+                *node = self.graph.push(Rule::Both, term, self.graph.nodes[*node].lane, &[*node, stated]);
+            }
+        }
+        let shared =
+            if let [node] = nodes[..] { node } else { self.graph.push(Rule::AnyLane, term, None, &nodes) };
+        self.graph.definitions[term] = shared.into();
+        self.lanes[term] = nodes;
+    }
+
+    /// What is said of a term, besides how it is computed.
+    fn statements(&self, term: Term) -> Vec<(Facts, Source<'a>)> {
+        let width = self.meaning[term].width();
+        let promised = self.meaning.promises(term).iter().filter_map(|promise| {
+            let facts = match promise {
+                Promise::Within(ranges) => Facts::in_ranges(ranges),
+                Promise::Aligned(align) => Some(Facts::from_bits(KnownBits::aligned(width, *align))),
+                Promise::NonZero => Facts::unknown(width).without(&Int::zero(width)),
+                Promise::Defined => None,
+            };
+            Some((facts?, Source::Promise(promise)))
+        });
+        let pinned = self.pins.of(term).map(|bits| (Facts::from_bits(bits.clone()), Source::Pin));
+        promised.chain(pinned).collect()
+    }
+
+    fn compute(&mut self, term: Term) -> LaneNodes {
+        let data = &self.meaning[term];
+        let is_named = self.meaning.value_of(term).is_some();
+        match &data.op {
+            Op::Constant(number) => self.single(Rule::Constant(number), term),
+            Op::Poison if !is_named || data.shape.is_vector() => self.single(Rule::Poison, term),
+            Op::Global(_) | Op::Slot(_) | Op::Alloca { .. } => match self.alignments.of_address(&data.op) {
+                align @ 2.. => {
+                    let facts = Facts::from_bits(KnownBits::aligned(data.width(), align));
+                    smallvec![self.graph.state(term, facts, Source::Alignment(align))]
+                }
+                _ => self.single(Rule::Unknown, term),
+            },
+            Op::Copy if !is_named => self.operand(term, 0),
+            Op::Copy | Op::Reinterpret => self.lane_by_lane(Rule::Copy, term, 1),
+            Op::Freeze if !self.definedness().may_be_poison(data.args[0]) => {
+                self.lane_by_lane(Rule::Copy, term, 1)
+            }
+            Op::Phi(_) => self.phi(term),
+            Op::Select => {
+                let operands = [self.operand(term, 0), self.arm(term, true), self.arm(term, false)];
+                self.combine(Rule::Select, term, &operands)
+            }
+            Op::BuildVector | Op::ExtractLane | Op::InsertLane | Op::Shuffle(_) => self.rearrange(term),
+            op if is_computed(op) && self.is_applied_twice(term) => self.lane_by_lane(Rule::Twice, term, 1),
+            op if is_computed(op) => self.lane_by_lane(Rule::Operation, term, data.args.len()),
+            _ => self.single(Rule::Unknown, term),
+        }
+    }
+
+    fn single(&mut self, rule: Rule<'a>, term: Term) -> LaneNodes {
+        smallvec![self.graph.push(rule, term, None, &[])]
+    }
+
+    /// Two uses of an undefined value need not agree.
+    fn is_applied_twice(&self, term: Term) -> bool {
+        let &[left, right] = &self.meaning[term].args[..] else { return false };
+        self.meaning.source(left) == self.meaning.source(right) && !self.definedness().may_be_undefined(left)
+    }
+
+    /// What holds of an operand where its user is.
+    pub fn operand(&mut self, user: Term, index: usize) -> LaneNodes {
+        let operand = self.meaning[user].args[index];
+        let point = self.meaning[user].inst.map(|inst| Point::before(self.cx.function(), inst));
+        let guarded = point.and_then(|point| self.guarded(operand, point));
+        guarded.map_or_else(|| self.defined(operand), |node| smallvec![node])
+    }
+
+    /// What holds of a term where it is defined. Only unreachable code uses a term before that.
+    pub fn defined(&mut self, term: Term) -> LaneNodes {
+        if self.lanes[term].is_empty() { self.single(Rule::Unknown, term) } else { self.lanes[term].clone() }
+    }
+
+    fn lane_by_lane(&mut self, rule: Rule<'a>, term: Term, operand_count: usize) -> LaneNodes {
+        let operands: SmallVec<[_; 3]> = (0..operand_count).map(|index| self.operand(term, index)).collect();
+        self.combine(rule, term, &operands)
+    }
+
+    fn combine(&mut self, rule: Rule<'a>, term: Term, operands: &[LaneNodes]) -> LaneNodes {
+        let count = operands.iter().map(SmallVec::len).max().unwrap_or(1);
+        let node_of = |lane: usize| {
+            let operands: SmallVec<[Node; 4]> = operands.iter().map(|nodes| lane_of(nodes, lane)).collect();
+            self.graph.push(rule.clone(), term, (count > 1).then_some(lane as u8), &operands)
+        };
+        (0..count).map(node_of).collect()
+    }
+
+    fn tracked_lanes(&self, term: Term) -> Option<usize> {
+        match self.meaning[term].shape.lanes {
+            Lanes::Fixed(count @ 1..=MOST_LANES) => Some(count as usize),
+            _ => None,
+        }
+    }
+
+    /// An operation that moves lanes about.
+    fn rearrange(&mut self, term: Term) -> LaneNodes {
+        let data = &self.meaning[term];
+        let is_indexed = matches!(data.op, Op::ExtractLane | Op::InsertLane);
+        let sources: Vec<_> =
+            (0..data.args.len() - usize::from(is_indexed)).map(|index| self.operand(term, index)).collect();
+        let index = data
+            .args
+            .last()
+            .and_then(|&index| self.meaning.constant(index))
+            .map(|index| index.at_most(u32::MAX) as usize);
+        let (count, source_count) =
+            (self.tracked_lanes(term), data.args.first().and_then(|&arg| self.tracked_lanes(arg)));
+        let picked: Option<LaneNodes> = match (&data.op, count, source_count, index) {
+            (Op::BuildVector, Some(_), ..) => Some(sources.iter().map(|nodes| nodes[0]).collect()),
+            (Op::ExtractLane, _, Some(_), Some(index)) => Some(smallvec![lane_of(&sources[0], index)]),
+            (Op::InsertLane, Some(count), _, Some(index)) => {
+                Some((0..count).map(|lane| lane_of(&sources[usize::from(lane == index)], lane)).collect())
+            }
+            (Op::Shuffle(mask), Some(count), Some(half), _) if mask.len() == count => {
+                let mut pick = |lane: i32| match usize::try_from(lane) {
+                    Ok(lane) if lane < 2 * half => lane_of(&sources[lane / half], lane % half),
+                    _ => self.single(Rule::Unknown, term)[0],
+                };
+                Some(mask.iter().map(|&lane| pick(lane)).collect())
+            }
+            _ => None,
+        };
+        match picked {
+            Some(picked) => self.combine(Rule::Copy, term, &[picked]),
+            None => smallvec![self.graph.push(Rule::AnyLane, term, None, &sources.concat())],
+        }
+    }
+
+    fn phi(&mut self, phi: Term) -> LaneNodes {
+        let block = self.meaning[phi].block.filter(|&block| block != self.cx.function().entry());
+        let Some(block) = block.filter(|_| live_inputs(self.cx, phi).next().is_some()) else {
+            return self.single(Rule::Unknown, phi);
+        };
+        let cx = self.cx;
+        let comes_later = |from| comes_later(cx, from, block);
+        let placeholder: LaneNodes = smallvec![Node::from_u32(0); self.tracked_lanes(phi).unwrap_or(1)];
+        let input = |(input, from)| {
+            if comes_later(from) { placeholder.clone() } else { self.on_edge(input, from, block) }
+        };
+        let inputs: Vec<LaneNodes> = live_inputs(cx, phi).map(input).collect();
+        if !live_inputs(cx, phi).any(|(_, from)| comes_later(from)) {
+            return self.combine(Rule::Phi, phi, &inputs);
+        }
+        let nodes = self.combine(Rule::LoopPhi, phi, &inputs);
+        self.open_phis.push((phi, nodes.clone()));
+        nodes
+    }
+
+    fn close_phis(&mut self) {
+        for (phi, nodes) in std::mem::take(&mut self.open_phis) {
+            let Some(block) = self.meaning[phi].block else { continue };
+            for (position, (input, from)) in live_inputs(self.cx, phi).enumerate() {
+                if comes_later(self.cx, from, block) {
+                    let input = self.on_edge(input, from, block);
+                    for (lane, &node) in nodes.iter().enumerate() {
+                        let first = self.graph.nodes[node].operands.start as usize;
+                        self.graph.operands[first + position] = lane_of(&input, lane);
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn comes_later(cx: &Context, from: Block, to: Block) -> bool {
+    !cx.cfg().is_reachable(to) || cx.cfg().is_retreating(from, to)
+}
+
+/// A PHI's inputs, without those that come to reachable code from unreachable code.
+pub(super) fn live_inputs<'a>(cx: &'a Context, phi: Term) -> impl Iterator<Item = (Term, Block)> + 'a {
+    let is_reachable = cx.meaning()[phi].block.is_some_and(|block| cx.cfg().is_reachable(block));
+    cx.meaning().incoming(phi).filter(move |&(_, from)| !is_reachable || cx.cfg().is_reachable(from))
+}

@@ -1,0 +1,147 @@
+//! The solved graph as a derivation, in words.
+
+use irlens_ir::{Block, Flags, ValueKind};
+
+use super::FixedPoint;
+use super::build::live_inputs;
+use super::graph::{Rule, Source};
+use crate::known_bits::derivation::{Derivation, Inference, Node};
+use crate::known_bits::domain::Facts;
+use crate::meaning::{Op, Promise, Term};
+use crate::rich;
+use crate::view::{Piece, Rich};
+
+impl Derivation for FixedPoint<'_> {
+    fn term(&self, node: Node) -> Term {
+        self.graph.nodes[node].term
+    }
+
+    fn facts(&self, node: Node) -> Option<Facts> {
+        self.facts[node].clone()
+    }
+
+    fn premises(&self, node: Node) -> &[Node] {
+        self.graph.operands_of(node)
+    }
+
+    fn inference(&self, node: Node) -> Inference {
+        match self.graph.nodes[node].rule {
+            Rule::Copy | Rule::Phi | Rule::LoopPhi | Rule::AnyLane => Inference::Merge,
+            _ => self.graph.sharpened(node).map_or(Inference::Rule, Inference::Sharpens),
+        }
+    }
+
+    fn recompute(&self, node: Node, premises: &[Option<Facts>]) -> Option<Facts> {
+        self.graph.apply(self.cx.meaning(), node, premises.iter().map(Option::as_ref))
+    }
+
+    fn subject(&self, node: Node) -> Rich {
+        let lane = self.graph.nodes[node].lane.map(|lane| format!("lane {lane} of ")).unwrap_or_default();
+        rich![lane, self.cx.term(self.term(node))]
+    }
+
+    fn reason(&self, node: Node) -> Option<Rich> {
+        let term = self.term(node);
+        Some(match &self.graph.nodes[node].rule {
+            Rule::Both => return None,
+            Rule::Unknown | Rule::Poison => self.limit(node),
+            Rule::Constant(_) => "a constant".into(),
+            Rule::Stated(stated) => self.source(&stated.1),
+            Rule::NoneOf(_, source) => self.source(source),
+            Rule::Copy if self.cx.meaning()[term].op == Op::Freeze => {
+                "a freeze of what cannot be poison".into()
+            }
+            Rule::Copy => rich!["the same as ", self.subject(self.premises(node)[0])],
+            Rule::Phi | Rule::LoopPhi => "what the PHI's inputs share".into(),
+            Rule::AnyLane => "what the lanes share".into(),
+            Rule::Operation | Rule::Twice | Rule::Select => rich!["from ", self.expression(term)],
+            Rule::Implied { user, .. } => rich!["backwards from ", self.expression(*user)],
+        })
+    }
+
+    fn limit(&self, node: Node) -> Rich {
+        let data = &self.cx.meaning()[self.term(node)];
+        match &data.op {
+            Op::Argument if self.is_free(node) => "the text does not define it".into(),
+            Op::Argument => "it is an argument".into(),
+            Op::Register(_) => "it is what this register holds when the function is entered".into(),
+            Op::Load => "it is loaded from memory".into(),
+            Op::Call(_) => "it is the result of a call".into(),
+            Op::Undef => "it is undefined, so it may be anything".into(),
+            Op::Poison => "it is poison".into(),
+            Op::Freeze => "it freezes what may be poison, and frozen poison may be anything".into(),
+            Op::Global(_) | Op::Slot(_) | Op::Alloca { .. } => {
+                "it is an address, of which only the alignment is known".into()
+            }
+            Op::Opaque(name) => rich!["no rule gives the bits of ", Piece::code(name)],
+            Op::Unknown(cause) => Piece::Text(cause.describe()).into(),
+            Op::Shuffle(_) => "the shuffle leaves this lane undefined".into(),
+            Op::Phi(_) => "no edge gives this PHI its first value".into(),
+            _ => "unreachable code uses it before it is defined".into(),
+        }
+    }
+
+    fn edge(&self, node: Node, premise: usize) -> Option<Block> {
+        matches!(self.graph.nodes[node].rule, Rule::Phi | Rule::LoopPhi).then_some(())?;
+        live_inputs(self.cx, self.term(node)).nth(premise).map(|(_, from)| from)
+    }
+
+    fn lost_in_round(&self, node: Node, bit: u32) -> Option<u32> {
+        let loss = self.losses.iter().find(|(phi, _, bits)| *phi == node && bits.bit(bit).is_none());
+        loss.map(|&(_, round, _)| round)
+    }
+}
+
+impl FixedPoint<'_> {
+    /// What a node's rule draws on besides its operands' bits, if anything.
+    pub fn resource(&self, node: Node) -> Option<&'static str> {
+        let has_flags = || {
+            let wrap_flags = Flags::NUW | Flags::NSW | Flags::EXACT | Flags::DISJOINT | Flags::NNEG;
+            self.cx.meaning()[self.term(node)].flags.intersects(wrap_flags)
+        };
+        match &self.graph.nodes[node].rule {
+            Rule::Stated(stated) => match stated.1 {
+                Source::Promise(_) => Some("attributes or metadata"),
+                Source::Alignment(_) => Some("an object's alignment"),
+                Source::TripCount(_) => Some("a trip count"),
+                Source::Condition(_) | Source::Arm(_) => Some("a condition"),
+                Source::Pin => None,
+            },
+            Rule::NoneOf(..) => Some("a condition"),
+            Rule::Operation if has_flags() => Some("an instruction's flags"),
+            Rule::Twice => Some("both operands being the same number"),
+            _ => None,
+        }
+    }
+
+    fn is_free(&self, node: Node) -> bool {
+        let value = self.cx.meaning().value_of(self.term(node));
+        value.is_some_and(|value| self.cx.function()[value].kind == ValueKind::Free)
+    }
+
+    fn expression(&self, term: Term) -> Rich {
+        let flags = self.cx.meaning()[term].flags;
+        let words = Flags::KEYWORDS
+            .iter()
+            .filter(|(_, flag)| flags.contains(*flag))
+            .map(|(word, _)| Piece::code(word));
+        let words = Rich::join(words, " ");
+        let expression = Piece::Code(self.cx.meaning().expression(self.cx.function(), term));
+        rich![expression, if words.is_empty() { "" } else { " with " }, words]
+    }
+
+    fn source(&self, source: &Source) -> Rich {
+        match source {
+            Source::Promise(Promise::Aligned(align)) => {
+                format!("it is promised to be a multiple of {align}").into()
+            }
+            Source::Promise(Promise::NonZero) => "it is promised not to be null".into(),
+            Source::Promise(_) => "its range is promised".into(),
+            Source::Alignment(align) => format!("the address of an object aligned to {align} bytes").into(),
+            Source::Pin => "it is pinned".into(),
+            Source::TripCount(most) => format!("it counts through a loop of at most {most} trips").into(),
+            Source::Condition(condition) => self.cx.condition(condition),
+            Source::Arm(select) => rich!["where ", self.cx.term(*select), " takes this arm"],
+        }
+    }
+}

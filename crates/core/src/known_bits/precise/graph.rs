@@ -1,0 +1,160 @@
+//! The equations that precise mode solves: one node for each fact, with its rule and its operands.
+
+use std::ops::Range;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use irlens_ir::{Inst, Int, Value};
+use smallvec::SmallVec;
+
+use crate::flow::Condition;
+use crate::known_bits::derivation::Node;
+use crate::known_bits::domain::Facts;
+use crate::known_bits::transfer::{backward, forward, forward_twice};
+use crate::meaning::{Meaning, Promise, Term};
+
+/// A node comes after its operands, unless it is a [`Rule::LoopPhi`].
+#[derive(Default)]
+pub(super) struct Graph<'a> {
+    pub nodes: PrimaryMap<Node, NodeData<'a>>,
+    pub operands: Vec<Node>,
+    /// What all of a term's lanes share where it is defined.
+    pub definitions: SecondaryMap<Term, PackedOption<Node>>,
+    pub uses: Vec<Use>,
+}
+
+pub(crate) struct Use {
+    pub inst: Inst,
+    pub value: Value,
+    pub node: Node,
+}
+
+pub(super) struct NodeData<'a> {
+    pub rule: Rule<'a>,
+    pub term: Term,
+    /// None for a scalar, and for what all lanes share.
+    pub lane: Option<u8>,
+    pub operands: Range<u32>,
+}
+
+#[derive(Clone)]
+pub(super) enum Rule<'a> {
+    /// Any number. The term's operation tells why.
+    Unknown,
+    /// A vector's lane that is poison.
+    Poison,
+    Constant(&'a Int),
+    Stated(Box<(Facts, Source<'a>)>),
+    Copy,
+    /// The term's own operation.
+    Operation,
+    /// The term's own operation, with its one operand on both sides.
+    Twice,
+    Select,
+    /// One operand for each reachable predecessor.
+    Phi,
+    /// A PHI with an operand that comes later.
+    LoopPhi,
+    /// Any of some lanes.
+    AnyLane,
+    /// Both operands hold of the same number.
+    Both,
+    /// The operand, but none of a switch's cases.
+    NoneOf(&'a [Int], Source<'a>),
+    /// What is known of `user`'s result, and then of each of its operands, implies this of the
+    /// operand at `index`.
+    Implied {
+        user: Term,
+        index: u8,
+    },
+}
+
+/// Where a stated fact comes from.
+#[derive(Clone)]
+pub(super) enum Source<'a> {
+    Promise(&'a Promise),
+    /// The alignment of the object whose address it is.
+    Alignment(u64),
+    Pin,
+    /// Its loop's header runs at most this often.
+    TripCount(Int),
+    Condition(&'a Condition),
+    /// This select takes the arm only if so.
+    Arm(Term),
+}
+
+impl<'a> Graph<'a> {
+    pub fn push(&mut self, rule: Rule<'a>, term: Term, lane: Option<u8>, operands: &[Node]) -> Node {
+        let start = self.operands.len() as u32;
+        self.operands.extend_from_slice(operands);
+        self.nodes.push(NodeData { rule, term, lane, operands: start..self.operands.len() as u32 })
+    }
+
+    pub fn state(&mut self, term: Term, facts: Facts, source: Source<'a>) -> Node {
+        self.push(Rule::Stated(Box::new((facts, source))), term, None, &[])
+    }
+
+    pub fn operands_of(&self, node: Node) -> &[Node] {
+        let range = &self.nodes[node].operands;
+        &self.operands[range.start as usize..range.end as usize]
+    }
+
+    pub fn is_loop_phi(&self, node: Node) -> bool {
+        matches!(self.nodes[node].rule, Rule::LoopPhi)
+    }
+
+    /// The position of the operand that is the same number as the node, and that it only sharpens.
+    pub fn sharpened(&self, node: Node) -> Option<usize> {
+        match self.nodes[node].rule {
+            Rule::Both | Rule::NoneOf(..) => Some(0),
+            Rule::Implied { index, .. } => Some(usize::from(index) + 1),
+            _ => None,
+        }
+    }
+
+    /// Applies a node's rule to facts about its operands.
+    pub fn apply<'f>(
+        &self,
+        meaning: &Meaning,
+        node: Node,
+        mut operands: impl Iterator<Item = Option<&'f Facts>>,
+    ) -> Option<Facts> {
+        let data = &meaning[self.nodes[node].term];
+        match &self.nodes[node].rule {
+            Rule::Unknown => Some(Facts::unknown(data.width())),
+            Rule::Poison => None,
+            &Rule::Constant(number) => Some(Facts::constant(number.clone())),
+            Rule::Stated(stated) => Some(stated.0.clone()),
+            Rule::Copy | Rule::Phi | Rule::LoopPhi | Rule::AnyLane => {
+                Facts::any_of(operands.map(|facts| facts.cloned()))
+            }
+            Rule::Both => operands.next()??.both(operands.next()??),
+            Rule::NoneOf(cases, _) => without_cases(operands.next()??, cases),
+            Rule::Twice => forward_twice(&data.op, data.flags, data.width(), operands.next()??),
+            Rule::Operation => {
+                forward(&data.op, data.flags, data.width(), &operands.collect::<Option<SmallVec<[_; 3]>>>()?)
+            }
+            Rule::Select => {
+                let condition = operands.next()??.bits.bit(0);
+                let taken = operands.zip([true, false]).filter(|&(_, arm)| condition != Some(!arm));
+                Facts::any_of(taken.map(|(facts, _)| facts.cloned()))
+            }
+            &Rule::Implied { user, index } => {
+                let (result, index) = (operands.next()??, usize::from(index));
+                let args: SmallVec<[_; 3]> = operands.collect();
+                // Another operand has no value if it is the arm that a select never takes.
+                match args.iter().copied().collect::<Option<SmallVec<[_; 3]>>>() {
+                    Some(args) => backward(&meaning[user].op, meaning[user].flags, result, &args, index),
+                    None => args[index].filter(|_| args.len() == 3).cloned(),
+                }
+            }
+        }
+    }
+}
+
+/// Trims the cases off the bounds. In a switch they are mostly in order, so one pass each way does.
+fn without_cases(facts: &Facts, cases: &[Int]) -> Option<Facts> {
+    cases.iter().chain(cases.iter().rev()).try_fold(facts.clone(), |facts, case| {
+        if facts.admits(case) { facts.without(case) } else { Some(facts) }
+    })
+}

@@ -1,0 +1,229 @@
+//! Every transfer function, on every abstract input at 1 to 4 bits, against every concrete member.
+
+use std::collections::BTreeSet;
+
+use irlens_ir::{Flags, Int, IntPredicate};
+
+use super::{backward, can_go_backward, forward, forward_twice};
+use crate::known_bits::domain::{Facts, Interval, KnownBits, Order};
+use crate::known_bits::testing::{all_bits, members, numbers, tuples};
+use crate::meaning::{BinaryOp, Evaluated, Op, UnaryOp, evaluate};
+
+/// These may miss a bit that all their results share.
+const NOT_OPTIMAL: &[&str] = &[];
+
+struct Case {
+    name: String,
+    op: Op,
+    flags: Flags,
+    operands: Vec<u32>,
+    width: u32,
+}
+
+fn flag_sets(op: &Op) -> Vec<Flags> {
+    use BinaryOp::*;
+    let mut sets = match op {
+        Op::Binary(Add | Sub | Mul | Shl) | Op::Truncate => {
+            vec![Flags::NUW, Flags::NSW, Flags::NUW | Flags::NSW]
+        }
+        Op::Binary(UDiv | SDiv | LShr | AShr) => vec![Flags::EXACT],
+        Op::Binary(Or) => vec![Flags::DISJOINT],
+        Op::PointerAdd => vec![Flags::NUW],
+        Op::Unary(UnaryOp::Abs) => vec![Flags::NSW],
+        Op::ZeroExtend => vec![Flags::NNEG],
+        Op::Compare(_) => vec![Flags::SAMESIGN],
+        _ => Vec::new(),
+    };
+    sets.push(Flags::empty());
+    sets
+}
+
+fn cases(width: u32) -> Vec<Case> {
+    let mut cases = Vec::new();
+    let mut add = |name: &str, op: Op, operands: &[u32], width: u32| {
+        for flags in flag_sets(&op) {
+            let words =
+                Flags::KEYWORDS.iter().filter(|(_, flag)| flags.contains(*flag)).map(|(word, _)| *word);
+            let name = [name].into_iter().chain(words).collect::<Vec<_>>().join(" ");
+            cases.push(Case { name, op: op.clone(), flags, operands: operands.to_vec(), width });
+        }
+    };
+    for (op, name) in BinaryOp::NAMES {
+        add(name, Op::Binary(op), &[width; 2], width);
+    }
+    for &predicate in IntPredicate::ALL {
+        add("icmp", Op::Compare(predicate), &[width; 2], 1);
+    }
+    for (op, signed) in
+        [BinaryOp::Add, BinaryOp::Sub, BinaryOp::Mul].into_iter().flat_map(|op| [(op, false), (op, true)])
+    {
+        let name = format!("{}{}.overflows", if signed { 's' } else { 'u' }, op.name());
+        add(&name, Op::Overflows { op, signed }, &[width; 2], 1);
+    }
+    let counts = [false, true].map(|zero_is_poison| {
+        [UnaryOp::LeadingZeros { zero_is_poison }, UnaryOp::TrailingZeros { zero_is_poison }]
+    });
+    for op in counts.into_iter().flatten().chain([UnaryOp::Abs, UnaryOp::CountOnes, UnaryOp::ReverseBits]) {
+        add(op.name(), Op::Unary(op), &[width], width);
+    }
+    if width == 1 {
+        add("bswap", Op::Unary(UnaryOp::SwapBytes), &[8], 8);
+    }
+    add("ptradd", Op::PointerAdd, &[width; 2], width);
+    let suffix = if width.is_power_of_two() { "" } else { " at an odd width" };
+    add(&format!("fshl{suffix}"), Op::FunnelLeft, &[width; 3], width);
+    add(&format!("fshr{suffix}"), Op::FunnelRight, &[width; 3], width);
+    for narrow in 1..width {
+        add("zext", Op::ZeroExtend, &[narrow], width);
+        add("sext", Op::SignExtend, &[narrow], width);
+        add("trunc", Op::Truncate, &[width], narrow);
+    }
+    cases
+}
+
+impl Case {
+    fn result(&self, inputs: &[&Int]) -> Option<Int> {
+        match evaluate(&self.op, self.flags, self.width, inputs).unwrap() {
+            Evaluated::Value(value) => Some(value),
+            Evaluated::Poison | Evaluated::Trap => None,
+        }
+    }
+
+    /// For each tuple of members, by its digits in base 16, the result.
+    fn table(&self) -> Vec<Option<u8>> {
+        let mut table = vec![None; 1 << 12];
+        let all: Vec<Vec<Int>> = self.operands.iter().map(|&width| numbers(width)).collect();
+        for inputs in tuples(&all) {
+            let index = inputs.iter().fold(0, |index, input| index * 16 + input.to_u64().unwrap() as usize);
+            table[index] = self.result(&inputs).map(|result| result.to_u64().unwrap() as u8);
+        }
+        table
+    }
+}
+
+/// The bits that are zero in some result, and those that are one in some.
+fn seen_bits(table: &[Option<u8>], index: usize, operands: &[&(Facts, Vec<usize>)]) -> (u8, u8) {
+    let Some(((_, members), rest)) = operands.split_first() else {
+        return table[index].map_or((0, 0), |result| (!result, result));
+    };
+    let seen = members.iter().map(|member| seen_bits(table, index * 16 + member, rest));
+    seen.fold((0, 0), |all, next| (all.0 | next.0, all.1 | next.1))
+}
+
+#[test]
+fn sound_on_all_bits_and_optimal_unless_exempt() {
+    let mut not_optimal = BTreeSet::new();
+    for case in (1..=4).flat_map(cases) {
+        let with_members = |bits: KnownBits| {
+            let facts = Facts::from_bits(bits);
+            let members = members(&facts).iter().map(|member| member.to_u64().unwrap() as usize).collect();
+            (facts, members)
+        };
+        let all: Vec<Vec<_>> =
+            case.operands.iter().map(|&width| all_bits(width).map(with_members).collect()).collect();
+        let table = case.table();
+        for operands in tuples(&all) {
+            let args: Vec<&Facts> = operands.iter().map(|(facts, _)| facts).collect();
+            let (zeros, ones) = seen_bits(&table, 0, &operands);
+            if zeros | ones == 0 {
+                continue;
+            }
+            let never = |seen: u8| Int::new(case.width, (!seen).into());
+            let best = KnownBits { zeros: never(ones), ones: never(zeros) };
+            let found = forward(&case.op, case.flags, case.width, &args).map(|facts| facts.bits);
+            assert!(
+                found.as_ref().is_some_and(|found| best.implies(found)),
+                "{} of {args:?} gave {found:?}",
+                case.name
+            );
+            if found != Some(best) {
+                not_optimal.insert(case.name.clone());
+            }
+        }
+    }
+    assert_eq!(not_optimal.into_iter().collect::<Vec<_>>(), NOT_OPTIMAL);
+}
+
+/// Bits with random bounds, which leave at least one member.
+fn random_facts(random: &mut fastrand::Rng, width: u32) -> Facts {
+    let mut number = || Int::new(width, random.u64(..));
+    let member = number();
+    let bits = KnownBits::constant(member.clone()).only(&number().and(&number()));
+    let bounded = Order::BOTH.into_iter().fold(Facts::loose(bits), |facts, order| {
+        facts.within(
+            order,
+            &Interval { low: order.lesser(&member, &number()), high: order.greater(&member, &number()) },
+        )
+    });
+    bounded.tightened().unwrap()
+}
+
+#[test]
+fn sound_with_bounds_in_both_directions() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for case in (1..=4).flat_map(cases) {
+        for _ in 0..150 {
+            let operands: Vec<Facts> =
+                case.operands.iter().map(|&width| random_facts(&mut random, width)).collect();
+            let args: Vec<&Facts> = operands.iter().collect();
+            let result = forward(&case.op, case.flags, case.width, &args);
+            let condition = random_facts(&mut random, case.width);
+            let implied: Vec<_> = (0..args.len())
+                .filter(|&index| can_go_backward(&case.op, index))
+                .map(|index| (index, backward(&case.op, case.flags, &condition, &args, index)))
+                .collect();
+            let admits =
+                |facts: &Option<Facts>, value: &Int| facts.as_ref().is_some_and(|facts| facts.admits(value));
+            for inputs in tuples(&operands.iter().map(members).collect::<Vec<_>>()) {
+                let Some(value) = case.result(&inputs) else { continue };
+                assert!(admits(&result, &value), "{} of {inputs:?} in {args:?} gave {result:?}", case.name);
+                for (index, implied) in implied.iter().filter(|_| condition.admits(&value)) {
+                    assert!(
+                        admits(implied, inputs[*index]),
+                        "{} {inputs:?} in {args:?} given {condition:?}",
+                        case.name
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn sound_on_one_number_twice() {
+    for case in (1..=4).flat_map(cases).filter(|case| case.operands.len() == 2) {
+        for x in all_bits(case.operands[0]).map(Facts::from_bits) {
+            let found = forward_twice(&case.op, case.flags, case.width, &x);
+            for value in members(&x).iter().filter_map(|member| case.result(&[member, member])) {
+                assert!(
+                    found.as_ref().is_some_and(|found| found.admits(&value)),
+                    "{} of {x:?} twice",
+                    case.name
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn tightening_keeps_the_members_and_finds_all_that_they_share() {
+    for width in 1..=3 {
+        let bounds = vec![numbers(width); 4];
+        for (bits, bounds) in
+            all_bits(width).flat_map(|bits| tuples(&bounds).map(move |bounds| (bits.clone(), bounds)))
+        {
+            let range =
+                |first: usize| Interval { low: bounds[first].clone(), high: bounds[first + 1].clone() };
+            let loose =
+                Facts::loose(bits).within(Order::Unsigned, &range(0)).within(Order::Signed, &range(2));
+            let best = Facts::any_of(members(&loose).into_iter().map(|member| Some(Facts::constant(member))));
+            assert_eq!(loose.clone().tightened(), best, "{loose:?}");
+        }
+    }
+}
+
+#[test]
+fn an_extension_with_undefined_bits_claims_none_of_them() {
+    let five = Facts::constant(Int::new(4, 5));
+    assert_eq!(forward(&Op::AnyExtend, Flags::empty(), 8, &[&five]).unwrap().bits.cells(), "????0101");
+}

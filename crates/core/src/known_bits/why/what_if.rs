@@ -1,0 +1,60 @@
+//! The buttons that pin a bit, and that let it go again.
+
+use irlens_ir::Value;
+
+use super::witness::reads_low_bits;
+use crate::known_bits::domain::KnownBits;
+use crate::known_bits::findings::is_listed;
+use crate::known_bits::pins::Pins;
+use crate::known_bits::{PIN, Report};
+use crate::meaning::Term;
+use crate::rich;
+use crate::view::{Action, Explanation, Piece, Rich};
+
+/// Offers to pin the input's bit from which an unknown bit comes.
+pub(super) fn offer(report: &Report, input: Option<(Term, u32)>, explanation: &mut Explanation) {
+    let Some((value, bit)) = input.and_then(|(term, bit)| Some((holder(report, term)?, bit))) else { return };
+    if bit >= report.bits(value).width() {
+        return;
+    }
+    let with = |digit: bool| pin_of(report, value).with_bit(bit, Some(digit));
+    explanation.heading("What if");
+    let setting =
+        Piece::Code(format!("--pin={}", Pins::default().with(value, with(false)).setting(report.cx)));
+    explanation.paragraph(rich![
+        format!("Pin bit {bit} of "),
+        report.cx.value(value),
+        ", as with ",
+        setting,
+        ", and watch it spread. ",
+        button(report, "Pin to 0", value, with(false)),
+        " ",
+        button(report, "Pin to 1", value, with(true))
+    ]);
+}
+
+/// Says so if a known bit rests on a pin.
+pub(super) fn release(report: &Report, value: Value, bit: u32, explanation: &mut Explanation) {
+    if report.assumed(value).bit(bit) {
+        let pin = pin_of(report, value);
+        let unpin = pin.bit(bit).map(|_| button(report, "Unpin this bit", value, pin.with_bit(bit, None)));
+        explanation.paragraph(rich!["This bit rests on a pin. ", unpin.map(Rich::from).unwrap_or_default()]);
+    }
+}
+
+/// The first named value that has the term's low bits. In MIR, an argument or a narrow load has no name.
+fn holder(report: &Report, term: Term) -> Option<Value> {
+    let cx = report.cx;
+    let mut candidates = cx.meaning().value_of(term).into_iter().chain(cx.function().values.keys());
+    candidates.find(|&value| is_listed(cx, value) && reads_low_bits(cx, value.into(), term))
+}
+
+fn pin_of(report: &Report, value: Value) -> KnownBits {
+    let width = report.cx.meaning()[value.into()].width();
+    report.findings.pins.of(value.into()).cloned().unwrap_or_else(|| KnownBits::unknown(width))
+}
+
+fn button(report: &Report, label: &str, value: Value, pin: KnownBits) -> Piece {
+    let setting = report.findings.pins.clone().with(value, pin).setting(report.cx);
+    Piece::button(label, Action::Set { switch: PIN.name.into(), value: setting })
+}
