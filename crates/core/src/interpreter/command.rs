@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Datum, End, Inputs, Observer, Outcome, execute, input_terms};
 use crate::analysis::Analysis;
 use crate::context::Context;
-use crate::meaning::Term;
+use crate::meaning::{Op, Term};
 use crate::report::{Annotation, Change, Focus, Sink, Step, TableHeading, Trace};
 use crate::rich;
 use crate::view::{About, Explanation, Piece, Rich, Settings, Switch, SwitchKind, Tone};
@@ -76,7 +76,10 @@ pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis
 }
 
 fn is_named(cx: &Context, input: Term, name: &str) -> bool {
-    cx.meaning().name(cx.function(), input) == name
+    match (&cx.meaning()[input].op, name.strip_prefix('$')) {
+        (Op::Register(register), Some(name)) => cx.target().registers_start_together(register, name),
+        _ => cx.meaning().name(cx.function(), input) == name,
+    }
 }
 
 fn parse_number(text: &str, width: u32) -> Option<Int> {

@@ -7,6 +7,7 @@ use super::globals::UNKNOWN_SIZE;
 use super::machine::{Frame, Machine};
 use super::memory::Byte;
 use super::{Datum, End};
+use crate::meaning::machine::{in_lane_zero, is_lane_mask};
 use crate::meaning::{BinaryOp, Evaluated, Lanes, Op, Shape, Term, TermData, evaluate};
 
 impl<'m> Machine<'m, '_> {
@@ -29,6 +30,7 @@ impl<'m> Machine<'m, '_> {
             {
                 address(self.memory.allocate(UNKNOWN_SIZE, 1 << 12, false))
             }
+            Op::Register(name) if is_lane_mask(cx.target(), name) => Ok(Datum::Int(Int::one(data.width()))),
             Op::Undef | Op::Argument | Op::Register(_) => {
                 Datum::build(data.shape, |_| Ok(Datum::Int(self.any_bits(data.width()))))
             }
@@ -56,7 +58,12 @@ impl<'m> Machine<'m, '_> {
                     result => Ok(result),
                 }
             }
-            Op::Opaque(name) => unknown(format!("`{name}` is not an integer operation that we run")),
+            Op::Opaque(name) => {
+                match in_lane_zero(name, args.first().and_then(|first| first.int()), data.width()) {
+                    Some(value) => Ok(Datum::Int(value)),
+                    None => unknown(format!("`{name}` is not an integer operation that we run")),
+                }
+            }
             Op::Unknown(cause) => unknown(cause.describe()),
             Op::Select if !data.shape.is_vector() => Ok(select(&args, 0).clone()),
             Op::BuildVector | Op::ExtractLane | Op::InsertLane | Op::Shuffle(_) => {

@@ -18,6 +18,8 @@ pub(crate) struct Builder<'a> {
     meaning: Meaning,
     current: Option<Inst>,
     constants: FxHashMap<(Int, Lanes), Term>,
+    /// A term that has moved into a value's place, so that its own can be used again.
+    spare: Option<Term>,
 }
 
 impl<'a> Builder<'a> {
@@ -39,7 +41,7 @@ impl<'a> Builder<'a> {
                 meaning.given.push(value.into());
             }
         }
-        Builder { function, cfg, meaning, current: None, constants: FxHashMap::default() }
+        Builder { function, cfg, meaning, current: None, constants: FxHashMap::default(), spare: None }
     }
 
     /// The terms so far. Copies are not seen through until the end.
@@ -72,8 +74,24 @@ impl<'a> Builder<'a> {
 
     /// A new term of the current instruction.
     pub fn term(&mut self, op: Op, shape: Shape, args: &[Term]) -> Term {
-        let term = self.meaning.terms.push(TermData::new(Op::Undef, shape, &[]));
+        let blank = TermData::new(Op::Undef, shape, &[]);
+        let term = self.spare.take().unwrap_or_else(|| self.meaning.terms.push(blank.clone()));
+        self.meaning.terms[term] = blank;
         self.place(term, op, args, self.current)
+    }
+
+    /// The last term of the instructions so far.
+    pub fn newest(&self) -> Option<Term> {
+        self.meaning.schedule.last().copied()
+    }
+
+    /// Makes the newest term's operation the value's. Nothing may refer to that term.
+    pub fn move_newest_into(&mut self, value: Value) -> Term {
+        self.spare = self.meaning.schedule.pop();
+        let Some(newest) = self.spare else { return value.into() };
+        let moved =
+            std::mem::replace(&mut self.meaning.terms[newest], TermData::new(Op::Undef, Shape::NONE, &[]));
+        self.define(value, moved.op, &moved.args)
     }
 
     /// A new term that belongs to no instruction. Its operands must be given terms too.

@@ -43,6 +43,7 @@ pub(crate) struct Meaning {
     extra_phis: SecondaryMap<Block, Vec<Term>>,
     exits: SecondaryMap<Block, Exit>,
     promises: FxHashMap<Term, Vec<Promise>>,
+    notes: machine::Notes,
 }
 
 #[derive(Clone, Default)]
@@ -134,6 +135,10 @@ impl Meaning {
 
     pub fn exit(&self, block: Block) -> &Exit {
         &self.exits[block]
+    }
+
+    pub fn notes(&self) -> &machine::Notes {
+        &self.notes
     }
 
     pub fn promises(&self, term: Term) -> &[Promise] {

@@ -1,0 +1,62 @@
+//! How a block's branches, taken together, pass control on.
+
+use cranelift_entity::EntityRef;
+use irlens_ir::{Block, Int};
+
+use super::lowering::Lowering;
+use crate::meaning::{BinaryOp, Exit, Term};
+
+/// What one instruction does to control.
+#[derive(Clone, Copy)]
+pub(super) enum Transfer {
+    If(Term, Block),
+    Goto(Block),
+    /// Through an entry of the jump table that has this number.
+    Case(u32, Term),
+    Return(Option<Term>),
+    Unknown,
+}
+
+impl Lowering<'_> {
+    pub(super) fn leave(&mut self, block: Block) {
+        let exit = self.exit(block).unwrap_or_default();
+        self.builder.set_exit(block, exit);
+    }
+
+    fn exit(&mut self, block: Block) -> Option<Exit> {
+        let next = Block::new(block.index() + 1);
+        let (conditional, otherwise) = match self.transfers[..] {
+            [] if self.cx.cfg().successors(block).is_empty() => return Some(Exit::Unreachable),
+            [Transfer::Return(value)] => return Some(Exit::Return(value)),
+            [Transfer::Case(table, index)] => return self.switch(table, index),
+            [ref conditional @ .., Transfer::Goto(to)] => (conditional, to),
+            ref conditional => (conditional, next),
+        };
+        // Several branches to one block are one branch, as after a floating-point compare on x86.
+        let mut branch: Option<(Term, Block)> = None;
+        for &transfer in conditional {
+            branch = Some(match (transfer, branch) {
+                (Transfer::If(condition, to), None) => (condition, to),
+                (Transfer::If(second, to), Some((first, then))) if to == then => {
+                    (self.builder.simple_binary(BinaryOp::Or, first, second), to)
+                }
+                _ => return None,
+            });
+        }
+        Some(branch.map_or(Exit::Jump(otherwise), |(condition, then)| Exit::Branch {
+            condition,
+            then,
+            otherwise,
+        }))
+    }
+
+    /// An index past the table's end is undefined, so the last entry can serve as the default.
+    fn switch(&self, table: u32, index: Term) -> Option<Exit> {
+        let (_, targets) =
+            self.function.machine.as_ref()?.jump_tables.iter().find(|(number, _)| *number == table)?;
+        let (&default, others) = targets.split_last()?;
+        let width = Some(self.builder.shape(index).width).filter(|&width| width >= 32)?;
+        let cases = others.iter().enumerate().map(|(case, &to)| (Int::new(width, case as u64), to)).collect();
+        Some(Exit::Switch { value: index, cases, default })
+    }
+}

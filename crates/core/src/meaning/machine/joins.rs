@@ -1,0 +1,208 @@
+//! Where different definitions of a physical register meet: the iterated dominance frontier of the
+//! blocks that write it. There it gets a PHI if it is live and holds a number, and is otherwise
+//! ambiguous. Only roots that some block reads before writing need any of this.
+
+use cranelift_entity::SecondaryMap;
+use irlens_ir::{Block, Inst, Name, OperandKind};
+use smallvec::SmallVec;
+
+use super::lowering::Lowering;
+use super::registers::{Content, Root, View};
+use super::table::{Results, Role, Upper};
+use crate::flow::Frontiers;
+use crate::meaning::{Cause, Op, Shape, Term};
+
+#[derive(Clone)]
+pub(super) struct Join {
+    root: Root,
+    phi: Option<Phi>,
+}
+
+#[derive(Clone)]
+struct Phi {
+    term: Term,
+    /// The register that it is read as.
+    name: Name,
+    incoming: Vec<(Term, Block)>,
+}
+
+/// Where a root is written and read, with each block once in each list.
+#[derive(Clone, Default)]
+struct Traffic {
+    writes: Vec<Block>,
+    /// The writes that leave nothing of the content before.
+    kills: Vec<Block>,
+    /// Reads of what a block is entered with: the width that a PHI would need or 0, and the register.
+    exposed: Vec<(Block, u32, Name)>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn place_joins(&mut self) {
+        let (function, cfg) = (self.function, self.cx.cfg());
+        for inst in function.insts.keys() {
+            self.for_each_register(inst, |_, _, _| {});
+        }
+        if function.blocks.len() == 1 && cfg.successors(function.entry()).is_empty() {
+            return;
+        }
+        let mut traffic = vec![Traffic::default(); self.registers.root_count()];
+        for inst in function.insts.keys() {
+            self.note_traffic(inst, &mut traffic);
+        }
+        // An exception leaves in the middle of a block, and the entry is also entered from outside.
+        let is_entered_aside = |&block: &Block| {
+            function[block].is_exception_pad
+                || block == function.entry() && !cfg.predecessors(block).is_empty()
+        };
+        let entered_aside: Vec<Block> = function.blocks.keys().filter(is_entered_aside).collect();
+        let mut frontiers = None;
+        for (root, mut traffic) in
+            traffic.into_iter().enumerate().filter(|(_, traffic)| !traffic.exposed.is_empty())
+        {
+            if cfg.predecessors(function.entry()).is_empty()
+                && traffic.exposed.iter().all(|read| read.0 == function.entry())
+            {
+                continue;
+            }
+            self.registers.track(root);
+            if !traffic.writes.is_empty() {
+                traffic.writes.extend(&entered_aside);
+                let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(cfg, self.cx.dominators()));
+                let meetings = frontiers.iterated(&traffic.writes, |_| true);
+                self.add_joins(root, &mut traffic, &meetings);
+                entered_aside.iter().for_each(|&block| self.joins[block].push(Join { root, phi: None }));
+            }
+        }
+    }
+
+    /// Visits the registers that an instruction reads and then those that it writes, with true.
+    fn for_each_register(&mut self, inst: Inst, mut visit: impl FnMut(&mut Self, &View, bool)) {
+        let (operands, row) = (self.function.operands_of(inst), self.rows[inst]);
+        for writes in [false, true] {
+            let spelled =
+                operands.iter().filter(|operand| operand.is_def() == writes).filter_map(|operand| {
+                    match &operand.kind {
+                        OperandKind::Physical(name) => Some(name),
+                        _ => None,
+                    }
+                });
+            let named = row
+                .iter()
+                .flat_map(|row| &row.registers)
+                .filter(|named| if writes { named.is_written } else { named.is_read });
+            for name in spelled.chain(named.map(|named| &named.name)) {
+                let view = self.registers.view(name);
+                visit(self, &view, writes);
+            }
+        }
+    }
+
+    fn note_traffic(&mut self, inst: Inst, traffic: &mut [Traffic]) {
+        let block = self.function[inst].block;
+        let add = |blocks: &mut Vec<Block>| blocks.extend((blocks.last() != Some(&block)).then_some(block));
+        let reads_nothing = self.rows[inst].is_some_and(|row| row.results == Results::Nothing);
+        let is_predicated =
+            self.rows[inst].is_some_and(|row| row.predicate(self.function.operands_of(inst)).is_some());
+        let mut lost: SmallVec<[Root; 8]> = SmallVec::new();
+        self.for_each_register(inst, |lowering, view, writes| {
+            for &root in view.roots.iter().filter(|_| !matches!(view.role, Role::Zero | Role::Counter)) {
+                let traffic = &mut traffic[root];
+                if (if writes { is_predicated } else { !reads_nothing })
+                    && traffic.kills.last() != Some(&block)
+                {
+                    let deserves_phi = matches!(view.role, Role::Ordinary | Role::PerLane) && view.width > 0;
+                    let is_plain = view.roots.len() == 1 && view.offset == 0;
+                    let name = if is_plain { &view.name } else { lowering.registers.root_name(root) };
+                    traffic.exposed.push((
+                        block,
+                        if deserves_phi { view.offset + view.share() } else { 0 },
+                        name.clone(),
+                    ));
+                }
+                if writes {
+                    add(&mut traffic.writes);
+                    if view.upper != Upper::Kept {
+                        add(&mut traffic.kills);
+                    }
+                    lost.extend(lowering.registers.disturbed_by(view));
+                }
+            }
+        });
+        for &root in lost.iter().chain(self.clobbered_roots(inst).iter().flat_map(|roots| roots.iter())) {
+            add(&mut traffic[root].writes);
+            add(&mut traffic[root].kills);
+        }
+    }
+
+    fn add_joins(&mut self, root: Root, traffic: &mut Traffic, meetings: &[Block]) {
+        // Spreading the widest reads first leaves each block with the widest read that it reaches.
+        traffic.exposed.sort_by_key(|&(_, width, _)| std::cmp::Reverse(width));
+        let mut widest_read = SecondaryMap::<Block, Option<usize>>::new();
+        for (index, &(block, ..)) in traffic.exposed.iter().enumerate().filter(|(_, read)| read.1 > 0) {
+            let mut waiting = vec![block];
+            while let Some(block) = waiting.pop() {
+                if widest_read[block].is_none() {
+                    widest_read[block] = Some(index);
+                    waiting.extend(
+                        self.cx
+                            .cfg()
+                            .predecessors(block)
+                            .iter()
+                            .filter(|from| traffic.kills.binary_search(from).is_err()),
+                    );
+                }
+            }
+        }
+        for &block in meetings {
+            let is_plain = block != self.function.entry() && !self.function[block].is_exception_pad;
+            let phi = widest_read[block].filter(|_| is_plain).map(|index| {
+                let (_, width, name) = &traffic.exposed[index];
+                Phi {
+                    term: self.builder.extra_phi(block, Shape::scalar(*width)),
+                    name: name.clone(),
+                    incoming: Vec::new(),
+                }
+            });
+            self.joins[block].push(Join { root, phi });
+        }
+    }
+
+    pub(super) fn enter_joins(&mut self, block: Block) {
+        for join in &self.joins[block] {
+            let content =
+                join.phi.as_ref().map(|phi| Content::of(phi.term, self.builder.shape(phi.term).width));
+            self.registers.set(join.root, content.unwrap_or(Content::Ambiguous));
+        }
+    }
+
+    /// Gives the successors' PHIs their inputs from this block. Unless the block is empty, its last
+    /// instruction must still be open, to take the terms that this needs.
+    pub(super) fn feed_joins(&mut self, from: Block) {
+        let is_empty = self.function.last_inst(from).is_none();
+        for &to in self.cx.cfg().successors(from) {
+            for Join { root, phi } in &mut self.joins[to] {
+                let Some(phi) = phi else { continue };
+                let shape = self.builder.shape(phi.term);
+                let input = if is_empty {
+                    self.registers.ready_bits(&mut self.builder, *root, &phi.name, shape.width)
+                } else {
+                    self.registers.bits(
+                        &mut self.builder,
+                        &self.registers.content(*root),
+                        &phi.name,
+                        0,
+                        shape.width,
+                    )
+                };
+                let unknown = Op::Unknown(Cause::AmbiguousRegister(phi.name.clone()));
+                phi.incoming.push((input.unwrap_or_else(|| self.builder.term(unknown, shape, &[])), from));
+            }
+        }
+    }
+
+    pub(super) fn complete_joins(&mut self) {
+        for phi in self.joins.values().flatten().filter_map(|join| join.phi.as_ref()) {
+            self.builder.set_incoming(phi.term, &phi.incoming);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! AMDGPU's lanes. A vector register's term is its value in one active lane, whichever that is.
+//!
+//! A lane mask has a bit for every lane, so as a number it is opaque. Where its making can be
+//! followed, the bit of our own lane is a plain condition again.
+
+use irlens_ir::{Int, Name, OperandFlags};
+
+use super::Target;
+use super::lowering::Lowering;
+use super::operands::Datum;
+use super::table::{Builtin, Role};
+use crate::meaning::{BinaryOp, Op, Shape, Term};
+
+const BALLOT: &str = "ballot";
+const OWN_LANE: &str = "own_lane";
+const FIRST_LANE: &str = "first_lane";
+const ANY_LANE: &str = "any_lane";
+/// How many terms are visited to find a lane's bit, or to show that all lanes agree.
+const BUDGET: u32 = 64;
+
+/// The value of one of the opaque functions here, when lane 0 runs alone.
+pub(crate) fn in_lane_zero(function: &str, first_operand: Option<&Int>, width: u32) -> Option<Int> {
+    first_operand
+        .filter(|_| matches!(function, BALLOT | OWN_LANE | FIRST_LANE | ANY_LANE))
+        .map(|int| int.resize(width))
+}
+
+/// Whether a register's lowest bit says that lane 0 is active.
+pub(crate) fn is_lane_mask(target: Target, register: &str) -> bool {
+    target
+        .register(register)
+        .is_some_and(|register| register.role == Role::LaneMask && register.offset == 0 && register.width > 0)
+}
+
+impl Lowering<'_> {
+    pub(super) fn across_lanes(&mut self, builtin: Builtin, term: Term) -> Option<Term> {
+        let opaque = |name| Op::Opaque(Name::new_static(name));
+        Some(match builtin {
+            Builtin::Lane => self.own_bit(term, &mut { BUDGET }),
+            Builtin::Ballot => {
+                let (mask, active) = (self.mask_shape()?, self.active_lanes(64)?);
+                self.builder.term(opaque(BALLOT), mask, &[term, active])
+            }
+            Builtin::AnyLane => {
+                let bit = self.own_bit(term, &mut { BUDGET });
+                if self.is_uniform(bit, &mut { BUDGET }) {
+                    bit
+                } else {
+                    self.builder.term(opaque(ANY_LANE), Shape::BIT, &[term])
+                }
+            }
+            _ if self.is_uniform(term, &mut { BUDGET }) => term,
+            _ => {
+                let active = self.active_lanes(64)?;
+                self.builder.term(opaque(FIRST_LANE), self.builder.shape(term), &[term, active])
+            }
+        })
+    }
+
+    /// A mask is as wide as the wave, which only the result's register tells.
+    fn mask_shape(&mut self) -> Option<Shape> {
+        let result = self.operands().iter().rfind(|operand| operand.is_def())?;
+        Some(self.shape_of(result)).filter(|shape| matches!(shape.width, 32 | 64))
+    }
+
+    fn active_lanes(&mut self, width: u32) -> Option<Term> {
+        let name = Name::new_static(if width == 32 { "exec_lo" } else { "exec" });
+        match self.read_physical(&name, OperandFlags::empty(), Shape::NONE)? {
+            Datum::Bits(term) => Some(term),
+            _ => None,
+        }
+    }
+
+    fn own_bit(&mut self, mask: Term, budget: &mut u32) -> Term {
+        let data = self.builder.meaning()[mask].clone();
+        *budget = budget.saturating_sub(1);
+        match (&data.op, &data.args[..]) {
+            _ if *budget == 0 => {}
+            _ if self.active_lanes(data.width()) == Some(mask) => return self.builder.number(Shape::BIT, 1),
+            (Op::Copy, &[source]) => return self.own_bit(source, budget),
+            (Op::Constant(int), _) if int.is_zero() || int.is_all_ones() => {
+                return self.builder.constant(int.resize(1));
+            }
+            (Op::SignExtend, &[bit]) if self.builder.shape(bit) == Shape::BIT => return bit,
+            (Op::Opaque(name), &[bit, active]) if name == BALLOT && self.active_lanes(64) == Some(active) => {
+                return bit;
+            }
+            (&Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)), &[left, right]) => {
+                let (left, right) = (self.own_bit(left, budget), self.own_bit(right, budget));
+                return self.builder.simple_binary(op, left, right);
+            }
+            _ => {}
+        }
+        self.builder.term(Op::Opaque(Name::new_static(OWN_LANE)), Shape::BIT, &[mask])
+    }
+
+    /// Whether a term is sure to be the same in all lanes.
+    fn is_uniform(&self, term: Term, budget: &mut u32) -> bool {
+        let meaning = self.builder.meaning();
+        let class = meaning.value_of(term).and_then(|value| self.function[value].class.as_ref());
+        *budget = budget.saturating_sub(1);
+        match &meaning[term].op {
+            _ if class.is_some_and(|class| class.starts_with('s')) && meaning[term].width() > 1 => true,
+            Op::Register(name) => name.starts_with('s'),
+            Op::Phi(_)
+            | Op::Load
+            | Op::Opaque(_)
+            | Op::Unknown(_)
+            | Op::Argument
+            | Op::Undef
+            | Op::AnyExtend => false,
+            _ => *budget > 0 && meaning[term].args.iter().all(|&arg| self.is_uniform(arg, budget)),
+        }
+    }
+}

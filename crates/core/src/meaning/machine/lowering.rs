@@ -1,0 +1,376 @@
+//! Lowers a function's instructions, each after those that dominate it.
+
+use std::rc::Rc;
+
+use cranelift_entity::SecondaryMap;
+use irlens_ir::{
+    AtomicOrdering, Block, Flags, Function, Inst, MemoryFlags, Name, Operand, OperandFlags, OperandKind,
+    Value,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use smol_str::format_smolstr;
+
+use super::exits::Transfer;
+use super::joins::Join;
+use super::operands::Datum;
+use super::registers::{Content, Registers, Root, View};
+use super::table::{Results, Role, Row, Upper};
+use super::{Notes, Target, flags, widths};
+use crate::context::Context;
+use crate::meaning::{Builder, Cause, Effects, Meaning, Op, Shape, Term};
+
+pub(super) struct Lowering<'a> {
+    pub cx: &'a Context<'a>,
+    pub function: &'a Function,
+    pub target: Target,
+    pub builder: Builder<'a>,
+    pub rows: SecondaryMap<Inst, Option<&'static Row>>,
+    pub registers: Registers,
+    pub joins: SecondaryMap<Block, Vec<Join>>,
+    /// Virtual registers that hold flags or a jump table's entry, which are not terms.
+    pub held: FxHashMap<Value, Datum>,
+    /// Virtual registers that are defined more than once, or in parts.
+    pub is_redefined: SecondaryMap<Value, bool>,
+    pub is_defined: SecondaryMap<Value, bool>,
+    pub addresses: FxHashMap<(Op, Shape), Term>,
+    pub notes: Notes,
+    /// The instruction that is being lowered.
+    pub inst: Inst,
+    /// Its writes of physical registers, which wait until it has read all that it needs.
+    pub writes: Vec<(Rc<View>, Datum, Upper)>,
+    /// How the block's instructions so far pass control on.
+    pub transfers: Vec<Transfer>,
+    /// What the roots that a parallel bundle has written held before it.
+    pub before_bundle: FxHashMap<Root, Content>,
+    /// Whether control may have left the block before this instruction's bundle.
+    may_have_left: bool,
+}
+
+pub(in crate::meaning) fn lower(cx: &Context) -> Meaning {
+    let mut lowering = Lowering::new(cx);
+    lowering.place_joins();
+    let mut marks = Vec::new();
+    for &block in cx.dominators().pre_order() {
+        marks.truncate(
+            cx.dominators().depth(block).saturating_sub(cx.dominators().depth(cx.function().entry()))
+                as usize,
+        );
+        lowering.registers.enter(block, marks.last().copied().unwrap_or(0));
+        lowering.block(block);
+        marks.push(lowering.registers.mark());
+    }
+    for block in cx.function().blocks.keys().filter(|&block| !cx.cfg().is_reachable(block)) {
+        lowering.registers.enter(block, 0);
+        lowering.block(block);
+    }
+    lowering.complete_joins();
+    let mut meaning = lowering.builder.finish();
+    meaning.notes = lowering.notes;
+    meaning
+}
+
+impl<'a> Lowering<'a> {
+    fn new(cx: &'a Context<'a>) -> Lowering<'a> {
+        let (function, target) = (cx.function(), cx.target());
+        let mut by_opcode = FxHashMap::default();
+        let mut rows = SecondaryMap::with_capacity(function.insts.len());
+        for inst in function.insts.keys() {
+            rows[inst] =
+                *by_opcode.entry(function.opcode_name(inst)).or_insert_with_key(|opcode| target.row(opcode));
+        }
+        let shapes = widths::shapes(cx, &rows);
+        Lowering {
+            cx,
+            function,
+            target,
+            builder: Builder::new(function, cx.cfg(), |value| shapes[value]),
+            rows,
+            registers: Registers::new(target),
+            joins: SecondaryMap::new(),
+            held: FxHashMap::default(),
+            is_redefined: redefined(function),
+            is_defined: SecondaryMap::with_capacity(function.values.len()),
+            addresses: FxHashMap::default(),
+            notes: Notes::default(),
+            inst: Inst::from_u32(0),
+            writes: Vec::new(),
+            transfers: Vec::new(),
+            before_bundle: FxHashMap::default(),
+            may_have_left: false,
+        }
+    }
+
+    fn block(&mut self, block: Block) {
+        self.enter_joins(block);
+        self.transfers.clear();
+        let last = self.function.last_inst(block);
+        for inst in self.function.insts_of(block) {
+            if !self.function[inst].flags.contains(Flags::BUNDLED_WITH_PREVIOUS) {
+                self.before_bundle.clear();
+                self.may_have_left = !self.transfers.is_empty();
+            }
+            self.inst = inst;
+            self.builder.begin(inst);
+            let effects = self.instruction();
+            self.commit_writes();
+            if self.may_have_left
+                && !effects.intersects(Effects::CONTROL | Effects::DEBUG)
+                && self.opcode() != "BUNDLE"
+            {
+                self.transfers.push(Transfer::Unknown);
+            }
+            if Some(inst) == last {
+                self.feed_joins(block);
+                self.leave(block);
+            }
+            self.builder.end(effects);
+        }
+        if last.is_none() {
+            self.feed_joins(block);
+            self.leave(block);
+        }
+    }
+
+    pub fn operands(&self) -> &'a [Operand] {
+        self.function.operands_of(self.inst)
+    }
+
+    pub fn opcode(&self) -> &'a str {
+        self.function.opcode_name(self.inst)
+    }
+
+    fn instruction(&mut self) -> Effects {
+        let Some(row) = self.rows[self.inst] else { return self.never_seen() };
+        let effects = row.effects | self.ordering(row.effects);
+        let is_understood = match row.results {
+            Results::Computed => self.evaluate_row(row).is_some(),
+            Results::Native => self.native().is_some(),
+            Results::Nothing => true,
+            Results::Pure | Results::Unknown | Results::Anything => false,
+        };
+        if is_understood {
+            self.leave_results_unknown(Cause::NoMeaning, &[]);
+            return effects;
+        }
+        self.writes.clear();
+        if row.effects.contains(Effects::CONTROL) {
+            self.transfers.push(Transfer::Unknown);
+        }
+        if !row.effects.contains(Effects::CALL)
+            && !(row.results == Results::Unknown && row.effects == Effects::CONTROL)
+        {
+            self.notes.unexplained.push(self.inst);
+        }
+        let is_pure = matches!(row.results, Results::Pure | Results::Computed | Results::Native)
+            && row.effects.is_empty();
+        let is_whole =
+            row.results != Results::Computed || row.fits(self.operands()) && row.registers.is_empty();
+        let inputs = self.inputs();
+        match row.results {
+            _ if is_pure
+                && is_whole
+                && !self.function.is_phi(self.inst)
+                && row.predicate(self.operands()).is_none() =>
+            {
+                self.make_results_opaque(&inputs)
+            }
+            Results::Computed | Results::Native if self.target == Target::RiscVOfUnknownWidth => {
+                self.give_up(Cause::NoWidth, &inputs)
+            }
+            Results::Computed | Results::Native => self.give_up(Cause::IllFormed, &inputs),
+            _ if row.effects.contains(Effects::CALL) => self.give_up(Cause::Outside, &inputs),
+            _ => self.give_up(Cause::NoMeaning, &inputs),
+        }
+        if effects.is_empty() { effects } else { effects | Effects::UNTOLD }
+    }
+
+    fn never_seen(&mut self) -> Effects {
+        self.notes.unexplained.push(self.inst);
+        let inputs = self.inputs();
+        self.give_up(Cause::NoMeaning, &inputs);
+        let has =
+            |wanted: fn(&OperandKind) -> bool| self.operands().iter().any(|operand| wanted(&operand.kind));
+        let mut effects = Effects::ANYTHING | self.ordering(Effects::ANYTHING);
+        effects.set(Effects::CONTROL, has(|kind| matches!(kind, OperandKind::Block(_))));
+        effects.set(Effects::CALL, has(|kind| matches!(kind, OperandKind::RegisterMask(_))));
+        let is_last = self.function.last_inst(self.function[self.inst].block) == Some(self.inst);
+        if is_last || effects.contains(Effects::CONTROL) {
+            self.transfers.push(Transfer::Unknown);
+        }
+        effects
+    }
+
+    /// As in LLVM, an access with no memory operand may be volatile.
+    fn ordering(&self, effects: Effects) -> Effects {
+        let accesses = self.function[self.inst].memory_operands();
+        let is_ordered = accesses.iter().any(|access| {
+            access.flags.contains(MemoryFlags::VOLATILE) || access.ordering > AtomicOrdering::Unordered
+        });
+        let may_be = accesses.is_empty()
+            && effects.intersects(Effects::READS | Effects::WRITES)
+            && !effects.contains(Effects::CALL);
+        if is_ordered || may_be { Effects::ORDERED } else { Effects::empty() }
+    }
+
+    /// Makes the results unknown. There is a term even without results, to show what the inputs go into.
+    fn give_up(&mut self, cause: Cause, inputs: &[Term]) {
+        if !self.leave_results_unknown(cause.clone(), inputs) {
+            self.builder.term(Op::Unknown(cause), Shape::NONE, inputs);
+        }
+    }
+
+    /// Says whether any virtual register was still to be defined.
+    fn leave_results_unknown(&mut self, cause: Cause, inputs: &[Term]) -> bool {
+        let mut any = false;
+        for &result in &self.function[self.inst].results {
+            if !self.is_defined[result] {
+                let cause = if self.is_redefined[result] { Cause::NotSsa } else { cause.clone() };
+                self.builder.define(result, Op::Unknown(cause), if any { &[] } else { inputs });
+                (self.is_defined[result], any) = (true, true);
+            }
+        }
+        any
+    }
+
+    fn make_results_opaque(&mut self, inputs: &[Term]) {
+        let name = self.name_with_constants();
+        let is_live_result = |operand: &&Operand| {
+            operand.is_def() && (operand.value().is_some() || !operand.flags.contains(OperandFlags::DEAD))
+        };
+        for (place, result) in self
+            .operands()
+            .iter()
+            .enumerate()
+            .filter(|(_, operand)| is_live_result(operand))
+            .take(MOST_OPAQUE_RESULTS)
+        {
+            let op = Op::Opaque(if place == 0 { name.clone() } else { format_smolstr!("{name} #{place}") });
+            match &result.kind {
+                &OperandKind::Value(value) if !self.is_redefined[value] && !self.is_defined[value] => {
+                    self.builder.define(value, op, inputs);
+                    self.is_defined[value] = true;
+                }
+                OperandKind::Physical(register) => {
+                    let view = self.registers.view(register);
+                    if view.role == Role::Flags || !result.is_implicit() {
+                        let term = self.builder.term(op, Shape::scalar(view.width), inputs);
+                        let datum = if view.role == Role::Flags {
+                            Datum::Flags(Rc::new(flags::Flags::Opaque(term)))
+                        } else {
+                            Datum::Bits(term)
+                        };
+                        self.writes.push((view, datum, Upper::Lost));
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.leave_results_unknown(Cause::NoMeaning, &[]);
+    }
+
+    /// The opcode with the operands that are not registers, which together say which function it is.
+    pub fn name_with_constants(&self) -> Name {
+        let inputs = || self.operands().iter().filter(|operand| !operand.is_def() && !operand.is_implicit());
+        let is_register =
+            |operand: &Operand| matches!(operand.kind, OperandKind::Value(_) | OperandKind::Physical(_));
+        if inputs().all(is_register) {
+            return self.opcode().into();
+        }
+        let spelled = inputs()
+            .map(|operand| if is_register(operand) { "_" } else { self.function.source(operand.span) });
+        format_smolstr!("{} {}", self.opcode(), spelled.collect::<Vec<_>>().join(", "))
+    }
+
+    /// The roots that the instruction's register mask clobbers. A call without one clobbers all.
+    pub fn clobbered_roots(&mut self, inst: Inst) -> Option<Rc<[Root]>> {
+        let mask = self.function.operands_of(inst).iter().find_map(|operand| match &operand.kind {
+            OperandKind::RegisterMask(mask) => Some(mask),
+            _ => None,
+        });
+        let is_call = self.rows[inst].is_some_and(|row| row.effects.contains(Effects::CALL));
+        (mask.is_some() || is_call).then(|| self.registers.clobbered_by(mask.unwrap_or(&Name::default())))
+    }
+
+    /// Carries out the waiting writes, and makes every other register that is written ambiguous.
+    fn commit_writes(&mut self) {
+        // A bundle's header only sums up what its members do.
+        if self.opcode() == "BUNDLE" && self.function[self.inst].flags.contains(Flags::BUNDLED_WITH_NEXT) {
+            return;
+        }
+        let mut lost: SmallVec<[Root; 8]> =
+            self.clobbered_roots(self.inst).iter().flat_map(|roots| roots.iter().copied()).collect();
+        let spelled = self.operands().iter().filter(|operand| operand.is_def()).filter_map(|operand| {
+            match &operand.kind {
+                OperandKind::Physical(name) => Some(name),
+                _ => None,
+            }
+        });
+        let named = self.rows[self.inst]
+            .iter()
+            .flat_map(|row| &row.registers)
+            .filter(|named| named.is_written)
+            .map(|named| &named.name)
+            .collect::<SmallVec<[_; 4]>>();
+        for name in spelled.chain(named) {
+            let view = self.registers.view(name);
+            if view.role != Role::Zero {
+                // Naming a larger register beside the one that is written only keeps it alive.
+                lost.extend(
+                    view.roots
+                        .iter()
+                        .copied()
+                        .filter(|root| !self.writes.iter().any(|(written, ..)| written.roots.contains(root))),
+                );
+                lost.extend(self.registers.disturbed_by(&view));
+            }
+        }
+        for root in lost {
+            self.note_for_bundle(root);
+            self.registers.set(root, Content::Ambiguous);
+        }
+        for (view, datum, upper) in std::mem::take(&mut self.writes) {
+            let is_contested = view
+                .roots
+                .iter()
+                .fold(false, |is_contested, &root| self.note_for_bundle(root) || is_contested);
+            match datum {
+                Datum::Unchanged => {}
+                Datum::Bits(term) if !is_contested && !self.may_have_left && view.role != Role::Flags => {
+                    self.registers.write(&view, term, self.builder.shape(term), upper);
+                    self.notes.written.entry(self.inst).or_insert((view.name.clone(), term));
+                }
+                Datum::Flags(flags) if !self.may_have_left && view.role == Role::Flags => {
+                    self.registers.set(view.roots[0], Content::Flags(flags))
+                }
+                _ => view.roots.iter().for_each(|&root| self.registers.set(root, Content::Ambiguous)),
+            }
+        }
+    }
+
+    /// Remembers a root's content for the rest of a parallel bundle. True if the bundle wrote it before.
+    fn note_for_bundle(&mut self, root: Root) -> bool {
+        let is_bundled = self.function[self.inst]
+            .flags
+            .intersects(Flags::BUNDLED_WITH_PREVIOUS | Flags::BUNDLED_WITH_NEXT);
+        let was_written = self.before_bundle.contains_key(&root);
+        if is_bundled && self.target.has_parallel_bundles() && !was_written {
+            self.before_bundle.insert(root, self.registers.content(root));
+        }
+        was_written
+    }
+}
+
+/// Each opaque result lists all inputs, so their number is bounded.
+const MOST_OPAQUE_RESULTS: usize = 64;
+
+fn redefined(function: &Function) -> SecondaryMap<Value, bool> {
+    let (mut is_seen, mut is_redefined) = (SecondaryMap::<Value, bool>::new(), SecondaryMap::new());
+    for operand in function.operands.iter().filter(|operand| !function.is_ssa && operand.is_def()) {
+        if let Some(value) = operand.value() {
+            is_redefined[value] =
+                std::mem::replace(&mut is_seen[value], true) || operand.subregister.is_some();
+        }
+    }
+    is_redefined
+}

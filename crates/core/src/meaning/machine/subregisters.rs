@@ -1,0 +1,170 @@
+//! Copies, PHIs, and the target-independent opcodes that take registers apart and join them.
+
+use irlens_ir::{Operand, OperandFlags, OperandKind};
+use smallvec::SmallVec;
+
+use super::lowering::Lowering;
+use super::operands::Datum;
+use super::table::Upper;
+use crate::meaning::{Op, Shape, Term};
+
+impl Lowering<'_> {
+    /// Lowers an opcode whose row says `native`.
+    pub(super) fn native(&mut self) -> Option<()> {
+        let operands = self.operands();
+        let explicit = &operands[..operands.iter().take_while(|operand| !operand.is_implicit()).count()];
+        let (result, term) = match (self.opcode(), explicit) {
+            ("PHI" | "G_PHI", [result, ..]) => return self.phi(result),
+            ("KILL", _) if operands.iter().all(|operand| operand.value().is_none()) => {
+                return self.keep_alive();
+            }
+            ("COPY" | "KILL" | "G_CONSTANT_FOLD_BARRIER", [result, source])
+            | ("COPY_TO_REGCLASS", [result, source, _]) => {
+                return self.copy(result, source);
+            }
+            ("IMPLICIT_DEF" | "G_IMPLICIT_DEF" | "INIT_UNDEF", [result]) => return self.undefined(result),
+            ("EXTRACT_SUBREG", [result, whole, index]) => {
+                let whole = self.read_term(whole)?;
+                let (offset, width) = self.indexed(index, self.builder.shape(whole))?;
+                (result, self.builder.extract(whole, offset, width))
+            }
+            ("SUBREG_TO_REG", [result, .., part, index]) => {
+                let shape = self.shape_of(result);
+                let (part, offset) = self.part(part, index, shape)?;
+                // Only general registers are sure to have zeros above the part.
+                let is_zeroed = shape.width <= 64
+                    && self.builder.shape(part).width == 32
+                    && explicit[1].immediate().is_none_or(|rest| rest == 0);
+                (
+                    result,
+                    self.widened(
+                        part,
+                        offset,
+                        shape,
+                        if is_zeroed { Op::ZeroExtend } else { Op::AnyExtend },
+                    )?,
+                )
+            }
+            ("INSERT_SUBREG", [result, whole, part, index]) => {
+                let whole = self.read_term(whole)?;
+                let shape = self.builder.shape(whole);
+                let (part, offset) = self.part(part, index, shape)?;
+                let is_undefined = self.builder.meaning()[whole].op == Op::Undef && offset == 0;
+                (
+                    result,
+                    if is_undefined {
+                        self.widened(part, offset, shape, Op::AnyExtend)?
+                    } else {
+                        self.builder.insert(whole, part, offset)
+                    },
+                )
+            }
+            ("REG_SEQUENCE", [result, parts @ ..]) => (result, self.sequence(result, parts)?),
+            _ => return self.generic(explicit),
+        };
+        self.assign(result, Datum::Bits(term)).map(drop)
+    }
+
+    fn copy(&mut self, result: &Operand, source: &Operand) -> Option<()> {
+        let datum = match &source.kind {
+            OperandKind::Physical(name) if result.value().is_some() => {
+                let shape = self.shape_of(result);
+                self.read_physical(name, source.flags, shape)?
+            }
+            OperandKind::Physical(_) | OperandKind::Value(_) if !source.is_def() => {
+                self.read(source, Shape::NONE)?
+            }
+            _ => return None,
+        };
+        match (&result.kind, datum) {
+            (OperandKind::Physical(name), datum) if result.is_def() => {
+                self.write_physical(name, datum, false)
+            }
+            // A register's content may be read again, so it must not move into the result.
+            (_, Datum::Bits(term)) if source.subregister.is_none() => {
+                (self.builder.shape(term) == self.shape_of(result)).then_some(())?;
+                self.define(result, Op::Copy, &[term]).map(drop)
+            }
+            (_, datum) => self.assign(result, datum).map(drop),
+        }
+    }
+
+    fn undefined(&mut self, result: &Operand) -> Option<()> {
+        // An undefined physical register keeps its bits, and instructions do use the rest of its root.
+        if result.value().is_some() { self.define(result, Op::Undef, &[]).map(drop) } else { Some(()) }
+    }
+
+    /// A `KILL` of physical registers is no instruction at all.
+    fn keep_alive(&mut self) -> Option<()> {
+        for operand in self.operands().iter().filter(|operand| operand.is_def()) {
+            if let OperandKind::Physical(name) = &operand.kind {
+                let view = self.registers.view(name);
+                self.writes.push((view, Datum::Unchanged, Upper::Kept));
+            }
+        }
+        Some(())
+    }
+
+    fn phi(&mut self, result: &Operand) -> Option<()> {
+        let incoming: SmallVec<[_; 4]> = self.function.incoming(self.inst).collect();
+        let shape = result.value().map(|_| self.shape_of(result))?;
+        let mut inputs = SmallVec::<[Term; 4]>::new();
+        for (input, _) in &incoming {
+            let is_undefined = input.flags.contains(OperandFlags::UNDEF);
+            inputs.push(if is_undefined {
+                self.builder.given(Op::Undef, shape, &[])
+            } else {
+                input.value()?.into()
+            });
+        }
+        // A PHI of parts is the part of a PHI of the wholes, if they are all the same part.
+        let part = incoming.iter().find_map(|(input, _)| input.subregister.as_ref());
+        let Some(part) = part else {
+            return self
+                .define(result, Op::Phi(incoming.iter().map(|&(_, block)| block).collect()), &inputs)
+                .map(drop);
+        };
+        let is_same_part = incoming.iter().all(|(input, _)| input.subregister.as_ref() == Some(part));
+        let whole = self.builder.shape(inputs[0]);
+        let (offset, width) = self.subregister(part, whole).filter(|_| is_same_part)?;
+        let phi = self.builder.extra_phi(self.function[self.inst].block, whole);
+        self.builder.set_incoming(
+            phi,
+            &inputs.iter().zip(&incoming).map(|(&input, &(_, from))| (input, from)).collect::<Vec<_>>(),
+        );
+        let part = self.builder.extract(phi, offset, width);
+        self.assign(result, Datum::Bits(part)).map(drop)
+    }
+
+    fn indexed(&self, index: &Operand, whole: Shape) -> Option<(u32, u32)> {
+        match &index.kind {
+            OperandKind::SubregisterIndex(index) => self.subregister(index, whole),
+            _ => None,
+        }
+    }
+
+    /// A register that is to become a part of another, and its offset there.
+    fn part(&mut self, part: &Operand, index: &Operand, whole: Shape) -> Option<(Term, u32)> {
+        let (offset, width) = self.indexed(index, whole)?;
+        self.read_term(part)
+            .filter(|&part| self.builder.shape(part) == Shape::scalar(width))
+            .map(|part| (part, offset))
+    }
+
+    fn widened(&mut self, part: Term, offset: u32, shape: Shape, extension: Op) -> Option<Term> {
+        (offset == 0).then(|| self.builder.simple_resize(part, shape.width, extension))
+    }
+
+    fn sequence(&mut self, result: &Operand, operands: &[Operand]) -> Option<Term> {
+        let shape = self.shape_of(result);
+        let mut parts = SmallVec::<[_; 4]>::new();
+        for pair in operands.chunks(2) {
+            parts.push(self.part(&pair[0], pair.get(1)?, shape)?);
+        }
+        parts.sort_by_key(|&(_, offset)| offset);
+        let end = parts.iter().try_fold(0, |end, &(part, offset)| {
+            (offset == end).then(|| end + self.builder.shape(part).width)
+        });
+        (end == Some(shape.width) && shape.width > 0).then(|| self.builder.assemble(&parts, shape.width))
+    }
+}
