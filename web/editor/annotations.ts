@@ -11,8 +11,13 @@ class Annotation extends GutterMarker {
     readonly render: Render,
     readonly index: number,
     readonly line: number,
+    readonly digest: number | undefined,
   ) {
     super();
+  }
+
+  override eq(other: Annotation): boolean {
+    return other.line === this.line && other.digest === this.digest;
   }
 
   override toDOM(): Node {
@@ -33,14 +38,15 @@ const annotations = StateField.define<RangeSet<Annotation>>({
     effects.findLast((effect) => effect.is(replace))?.value ?? old.map(changes),
 });
 
-export function setAnnotations(text: Text, lines: Uint32Array, render: Render): StateEffect<unknown> {
+/** An annotation whose line and digest stay the same is not drawn again. */
+export function setAnnotations(text: Text, lines: Uint32Array, digests: Uint32Array, render: Render): StateEffect<unknown> {
   const markers = Array.from(lines).flatMap((line, index) =>
-    line < text.lines ? new Annotation(render, index, line).range(text.line(line + 1).from) : [],
+    line < text.lines ? new Annotation(render, index, line, digests[index]).range(text.line(line + 1).from) : [],
   );
   return replace.of(RangeSet.of(markers, true));
 }
 
-export function annotationColumn(clicked: (line: number, key: string | undefined) => void): Extension {
+export function annotationColumn(clicked: (line: number) => void): Extension {
   const column = gutter({
     class: "annotations",
     side: "after",
@@ -48,8 +54,9 @@ export function annotationColumn(clicked: (line: number, key: string | undefined
     markers: (view) => view.state.field(annotations),
     domEventHandlers: {
       click(view, block, { target }) {
-        const keyed = target instanceof Element ? target.closest<HTMLElement>("[data-key]") : null;
-        clicked(view.state.doc.lineAt(block.from).number - 1, keyed?.dataset.key);
+        // The page itself answers a click on a piece that has a key.
+        if (target instanceof Element && target.closest("[data-key]")) return false;
+        clicked(view.state.doc.lineAt(block.from).number - 1);
         return true;
       },
     },

@@ -1,8 +1,7 @@
 // Colours IR and MIR one line at a time, so the cost does not grow with the text.
 
 import { RangeSetBuilder } from "@codemirror/state";
-import { Decoration } from "@codemirror/view";
-import { viewportDecorations, visibleLines } from "./viewport";
+import { Decoration, type DecorationSet, type EditorView, ViewPlugin } from "@codemirror/view";
 
 /** Past this column a line is data, not code to read. */
 const LONGEST_LINE = 2000;
@@ -37,9 +36,10 @@ function opcodeColumn(line: string): number {
   return /^[^=;"]*?[%$](?:"[^"]*"|[^=;"@])*? = /.exec(line)?.[0].length ?? 0;
 }
 
-export const highlighting = viewportDecorations((view) => {
+function colour(view: EditorView): DecorationSet {
   const builder = new RangeSetBuilder<Decoration>();
-  for (const line of visibleLines(view)) {
+  for (const block of view.viewportLineBlocks) {
+    const line = view.state.doc.lineAt(block.from);
     const text = line.text.slice(0, LONGEST_LINE);
     let opcodeFrom = text.startsWith("define") ? 0 : opcodeColumn(text);
     for (const token of text.matchAll(TOKEN)) {
@@ -53,4 +53,14 @@ export const highlighting = viewportDecorations((view) => {
     }
   }
   return builder.finish();
-});
+}
+
+export const highlighting = ViewPlugin.define(
+  (view) => ({
+    decorations: colour(view),
+    update(update) {
+      if (update.docChanged || update.viewportChanged) this.decorations = colour(update.view);
+    },
+  }),
+  { decorations: (plugin) => plugin.decorations },
+);

@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { foldGutter, foldKeymap } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
+import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import {
   drawSelection,
@@ -11,6 +11,7 @@ import {
   hoverTooltip,
   keymap,
   lineNumbers,
+  placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
 import { annotationColumn, exposeAnnotations, type Render, setAnnotations } from "./annotations";
@@ -19,39 +20,44 @@ import { highlighting } from "./highlight";
 import { type Mark, marks, setMarks } from "./marks";
 import { type Edit, editsOf, lineAt, offsetsOf, type Position, positionOf, type Range } from "./positions";
 
+type Asked = "definitionAsked" | "usesAsked" | "comparisonAsked";
+
 type EditorEvent =
-  | { kind: "edited"; edits: Edit[]; byUser: boolean }
-  | { kind: "cursorMoved"; position: Position; byPointer: boolean }
-  | { kind: "annotationClicked"; line: number; key: string | undefined }
-  | { kind: "definitionAsked"; position: Position }
-  | { kind: "usesAsked"; position: Position };
+  | { kind: "edited"; edits: Edit[]; byUser: boolean; isWhole: boolean }
+  | { kind: "scrolled"; first: number; last: number }
+  | { kind: "annotationClicked"; line: number }
+  | { kind: "cursorMoved" | Asked; position: Position };
 
 type Report = (event: EditorEvent) => void;
 type Hover = (position: Position) => Promise<Node | undefined>;
 
 interface Problem {
   range: Range;
-  severity: "error" | "warning" | "info";
+  severity: "error" | "warning";
   message: string;
 }
 
 function reportChanges(update: ViewUpdate, report: Report): void {
-  const from = (event: string) => update.transactions.some((transaction) => transaction.isUserEvent(event));
+  const { doc, selection } = update.state;
   if (update.docChanged) {
     const byUser = update.transactions.some((transaction) => transaction.annotation(Transaction.userEvent));
-    report({ kind: "edited", edits: editsOf(update.startState.doc, update.changes), byUser });
-  } else if (from("select")) {
-    const position = positionOf(update.state.doc, update.state.selection.main.head);
-    report({ kind: "cursorMoved", position, byPointer: from("select.pointer") });
+    let isWhole = false;
+    update.changes.iterChangedRanges((from, to) => {
+      isWhole ||= from === 0 && to === update.startState.doc.length;
+    });
+    report({ kind: "edited", edits: editsOf(update.startState.doc, update.changes), byUser, isWhole });
+  } else if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
+    // Marking text to copy it is not a question about it.
+    if (selection.main.empty) report({ kind: "cursorMoved", position: positionOf(doc, selection.main.head) });
+  }
+  if (update.viewportChanged) {
+    const { from, to } = update.view.viewport;
+    report({ kind: "scrolled", first: positionOf(doc, from).line, last: positionOf(doc, to).line });
   }
 }
 
 function navigation(report: Report): Extension {
-  const ask = (
-    kind: "definitionAsked" | "usesAsked",
-    view: EditorView,
-    at = view.state.selection.main.head,
-  ) => {
+  const ask = (kind: Asked, view: EditorView, at = view.state.selection.main.head) => {
     report({ kind, position: positionOf(view.state.doc, at) });
     return true;
   };
@@ -61,8 +67,11 @@ function navigation(report: Report): Extension {
     ]),
     EditorView.domEventHandlers({
       mousedown(event, view) {
-        const at = event.button === 0 && (event.ctrlKey || event.metaKey) ? view.posAtCoords(event) : null;
-        return at !== null && ask("definitionAsked", view, at);
+        const at = event.button === 0 ? view.posAtCoords(event) : null;
+        if (at === null) return false;
+        if (event.ctrlKey || event.metaKey) return ask("definitionAsked", view, at);
+        const isOnValue = event.target instanceof Element && event.target.closest(".tok-local") !== null;
+        return event.shiftKey && isOnValue && ask("comparisonAsked", view, at);
       },
       // A dropped file is opened by the page, not inserted where it fell.
       drop: (event) => Boolean(event.dataTransfer?.files.length),
@@ -90,15 +99,16 @@ export class Editor {
   private readonly undoHistory = new Compartment();
   private readonly dimming = new Compartment();
 
-  constructor(parent: Element, report: Report, hover: Hover) {
+  constructor(parent: Element, label: string, hint: string, report: Report, hover: Hover) {
     const extensions = [
       lineNumbers(),
       foldGutter(),
       folding,
       highlighting,
       marks,
-      annotationColumn((line, key) => report({ kind: "annotationClicked", line, key })),
+      annotationColumn((line) => report({ kind: "annotationClicked", line })),
       drawSelection(),
+      placeholder(hint),
       search({ top: true }),
       hoverHelp(hover),
       navigation(report),
@@ -106,7 +116,7 @@ export class Editor {
       this.dimming.of([]),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...foldKeymap]),
       EditorState.languageData.of(() => [{ commentTokens: { line: ";" }, wordChars: "%@$." }]),
-      EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => reportChanges(update, report)),
     ];
     this.view = new EditorView({ parent, extensions });
@@ -119,10 +129,6 @@ export class Editor {
 
   text(): string {
     return this.doc.toString();
-  }
-
-  lines(first: number, last: number): string {
-    return this.doc.sliceString(lineAt(this.doc, first).from, lineAt(this.doc, last).to);
   }
 
   replaceText(text: string): void {
@@ -144,8 +150,8 @@ export class Editor {
     this.view.dispatch({ effects: this.undoHistory.reconfigure(history()) });
   }
 
-  setAnnotations(lines: Uint32Array, render: Render): void {
-    this.view.dispatch({ effects: setAnnotations(this.doc, lines, render) });
+  setAnnotations(lines: Uint32Array, digests: Uint32Array, render: Render): void {
+    this.view.dispatch({ effects: setAnnotations(this.doc, lines, digests, render) });
   }
 
   setMarks(layer: string, marks: Mark[]): void {
@@ -169,11 +175,7 @@ export class Editor {
 
   select(range: Range): void {
     const { from, to } = offsetsOf(this.doc, range);
-    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
-  }
-
-  openSearch(): void {
-    openSearchPanel(this.view);
+    this.view.dispatch({ selection: { anchor: from, head: to } });
   }
 
   focus(): void {

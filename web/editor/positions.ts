@@ -34,11 +34,10 @@ export function positionOf(text: Text, offset: number): Position {
   return { line: line.number - 1, column: offset - line.from };
 }
 
-/** The last edit comes first, so that applying one does not move those that follow it. */
 export function editsOf(before: Text, changes: ChangeSet): Edit[] {
   const edits: Edit[] = [];
   changes.iterChanges((from, to, _newFrom, _newTo, inserted) => {
     edits.push({ start: positionOf(before, from), end: positionOf(before, to), text: inserted.toString() });
   });
-  return edits.reverse();
+  return edits;
 }

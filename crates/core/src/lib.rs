@@ -36,6 +36,8 @@ mod rewrite;
 mod testing;
 #[doc(hidden)]
 pub mod view;
+#[doc(hidden)]
+pub mod workbench;
 
 pub use api::*;
 pub use view::Mode;

@@ -1,37 +1,22 @@
 //! The plain data that passes between the page and web/editor/.
 
+use irlens_core::view::page::{Edit, Position, Range};
 use serde::{Deserialize, Serialize};
-
-/// Both count from 0; the column counts UTF-16 units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
-    pub line: u32,
-    pub column: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Range {
-    pub start: Position,
-    pub end: Position,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Edit {
-    pub start: Position,
-    pub end: Position,
-    pub text: String,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
-    /// Any change of the text, the page's own included. The edits are to be applied in order, and
-    /// every line break in them is `\n`.
-    Edited { edits: Vec<Edit>, by_user: bool },
+    /// Any change of the text, the page's own included. The edits all refer to the text before
+    /// them, and every line break in them is `\n`. `is_whole` says that nothing of that text is left.
+    Edited { edits: Vec<Edit>, by_user: bool, is_whole: bool },
+    /// These lines are drawn now.
+    Scrolled { first: u32, last: u32 },
     /// The user moved the cursor without changing the text.
-    CursorMoved { position: Position, by_pointer: bool },
-    /// `key` is that of the innermost [`Piece`](super::Piece) under the pointer that has one.
-    AnnotationClicked { line: u32, key: Option<String> },
+    CursorMoved { position: Position },
+    /// A click beside a line, on no [`Piece`](super::Piece) that has a key.
+    AnnotationClicked { line: u32 },
+    /// A click on a value with Shift.
+    ComparisonAsked { position: Position },
     /// F12, or a click with Ctrl or Cmd.
     DefinitionAsked { position: Position },
     /// Shift-F12.
@@ -51,11 +36,6 @@ pub enum Mark {
         range: Range,
         class: &'static str,
     },
-    /// A bar beside a loop's lines. Nested bars stand side by side.
-    Bar {
-        first: u32,
-        last: u32,
-    },
 }
 
 /// An underline, with a message on hover.
@@ -71,7 +51,6 @@ pub struct Problem {
 pub enum Severity {
     Error,
     Warning,
-    Info,
 }
 
 /// Where in the view to bring a line.

@@ -5,13 +5,14 @@ mod piece;
 
 use std::cell::Cell;
 
-use js_sys::{Function, Promise};
+use irlens_core::view::page::{Edit, Position, Range};
+use js_sys::{Function, JsString, Promise};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
-use yew::Callback;
+use yew::{Callback, Html};
 
-pub use data::{Edit, Event, Mark, Position, Problem, Range, Scroll, Severity};
+pub use data::{Event, Mark, Problem, Scroll, Severity};
 pub use piece::Piece;
 
 type Report = Closure<dyn Fn(JsValue)>;
@@ -24,19 +25,17 @@ extern "C" {
     type View;
 
     #[wasm_bindgen(constructor, js_class = "Editor")]
-    fn new(parent: &Element, report: &Report, hover: &Hover) -> View;
+    fn new(parent: &Element, label: &str, hint: &str, report: &Report, hover: &Hover) -> View;
     #[wasm_bindgen(method)]
-    fn text(this: &View) -> String;
-    #[wasm_bindgen(method)]
-    fn lines(this: &View, first: u32, last: u32) -> String;
+    fn text(this: &View) -> JsString;
     #[wasm_bindgen(method, js_name = replaceText)]
-    fn replace_text(this: &View, text: &str);
+    fn replace_text(this: &View, text: &JsString);
     #[wasm_bindgen(method, js_name = replaceRanges)]
     fn replace_ranges(this: &View, edits: JsValue);
     #[wasm_bindgen(method, js_name = forgetHistory)]
     fn forget_history(this: &View);
     #[wasm_bindgen(method, js_name = setAnnotations)]
-    fn set_annotations(this: &View, lines: &[u32], render: &Render);
+    fn set_annotations(this: &View, lines: &[u32], digests: &[u32], render: &Render);
     #[wasm_bindgen(method, js_name = setMarks)]
     fn set_marks(this: &View, layer: &str, marks: JsValue);
     #[wasm_bindgen(method, js_name = setProblems)]
@@ -47,8 +46,6 @@ extern "C" {
     fn scroll_to_line(this: &View, line: u32, scroll: JsValue);
     #[wasm_bindgen(method)]
     fn select(this: &View, range: JsValue);
-    #[wasm_bindgen(method, js_name = openSearch)]
-    fn open_search(this: &View);
     #[wasm_bindgen(method)]
     fn focus(this: &View);
     #[wasm_bindgen(method)]
@@ -63,7 +60,7 @@ pub struct HoverRequest {
 
 impl HoverRequest {
     /// With no pieces, nothing is shown.
-    pub fn answer(self, pieces: &[Piece]) {
+    pub fn answer(&self, pieces: &[Piece]) {
         let content = (!pieces.is_empty()).then(|| piece::to_node(pieces));
         self.resolve.call1(&JsValue::NULL, &content.into()).expect("resolving a promise does not throw");
     }
@@ -72,36 +69,46 @@ impl HoverRequest {
 /// Lines count from 0. Dropping the editor removes it from the page.
 pub struct Editor {
     view: View,
+    element: Element,
     render: Cell<Option<Render>>,
     _callbacks: (Report, Hover),
 }
 
 impl Editor {
     /// An empty editor. `on_event` is also called from within the methods that change the text.
-    pub fn new(parent: &Element, on_event: Callback<Event>, on_hover: Callback<HoverRequest>) -> Editor {
+    pub fn new(
+        label: &str,
+        hint: &str,
+        on_event: Callback<Event>,
+        on_hover: Callback<HoverRequest>,
+    ) -> Editor {
         let report = Report::new(move |event| on_event.emit(from_js(event)));
         let hover = Hover::new(move |position| {
             let position = from_js(position);
             Promise::new(&mut |resolve, _| on_hover.emit(HoverRequest { position, resolve }))
         });
+        let element = gloo::utils::document().create_element("div").expect("a div can be created");
+        element.set_class_name("editor");
         Editor {
-            view: View::new(parent, &report, &hover),
+            view: View::new(&element, label, hint, &report, &hover),
+            element,
             render: Cell::new(None),
             _callbacks: (report, hover),
         }
     }
 
+    /// For the page to put in its place.
+    pub fn html(&self) -> Html {
+        Html::VRef(self.element.clone().into())
+    }
+
     /// Copies the whole text: not for every keystroke.
-    pub fn text(&self) -> String {
+    pub fn text(&self) -> JsString {
         self.view.text()
     }
 
-    pub fn lines(&self, first: u32, last: u32) -> String {
-        self.view.lines(first, last)
-    }
-
     /// Replaces the whole text, as one step to undo.
-    pub fn replace_text(&self, text: &str) {
+    pub fn replace_text(&self, text: &JsString) {
         self.view.replace_text(text);
     }
 
@@ -115,10 +122,16 @@ impl Editor {
         self.view.forget_history();
     }
 
-    /// Annotates `lines`. `render` gets an index into them, and only for lines that come into view.
-    pub fn set_annotations(&self, lines: &[u32], render: impl Fn(usize) -> Vec<Piece> + 'static) {
+    /// Annotates `lines`. `render` gets an index into them, and only for lines that come into view
+    /// or whose digest has changed.
+    pub fn set_annotations(
+        &self,
+        lines: &[u32],
+        digests: &[u32],
+        render: impl Fn(usize) -> Vec<Piece> + 'static,
+    ) {
         let render = Render::new(move |index| piece::to_node(&render(index)));
-        self.view.set_annotations(lines, &render);
+        self.view.set_annotations(lines, digests, &render);
         self.render.set(Some(render));
     }
 
@@ -140,13 +153,9 @@ impl Editor {
         self.view.scroll_to_line(line, to_js(&scroll));
     }
 
-    /// Selects a range and brings it into view, without an event.
+    /// Selects a range, without an event.
     pub fn select(&self, range: Range) {
         self.view.select(to_js(&range));
-    }
-
-    pub fn open_search(&self) {
-        self.view.open_search();
     }
 
     pub fn focus(&self) {

@@ -12,7 +12,7 @@ pub struct Piece {
     pub text: AttrValue,
     /// The tooltip.
     pub title: Option<AttrValue>,
-    /// Comes back in [`Event::AnnotationClicked`](super::Event::AnnotationClicked).
+    /// What a click on it means, as its `data-key`.
     pub key: Option<AttrValue>,
     pub children: Vec<Piece>,
 }

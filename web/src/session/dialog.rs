@@ -5,6 +5,9 @@ use yew::prelude::*;
 pub struct DialogProps {
     /// The button's text and the dialog's title.
     pub label: AttrValue,
+    /// What the button shows, if not the label.
+    #[prop_or_default]
+    pub face: Option<Html>,
     /// Drawn only while the dialog is open. It gets a callback that closes the dialog.
     pub content: Callback<Callback<()>, Html>,
 }
@@ -29,7 +32,9 @@ pub fn DialogButton(props: &DialogProps) -> Html {
     });
     html! {
         <>
-            <button type="button" aria-haspopup="dialog" onclick={set_open(true).reform(drop)}>{&props.label}</button>
+            <button type="button" aria-haspopup="dialog" onclick={set_open(true).reform(drop)}>
+                {props.face.clone().unwrap_or_else(|| props.label.clone().into())}
+            </button>
             if *open {
                 <dialog
                     class="sheet"

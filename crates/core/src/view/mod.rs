@@ -4,6 +4,7 @@ mod catalog;
 mod diff;
 mod explanation;
 mod graph;
+pub mod page;
 mod rich;
 mod selection;
 

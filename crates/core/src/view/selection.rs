@@ -26,3 +26,13 @@ impl From<Selected> for Selection {
         Selection { what, at: None, bit: None, other: None }
     }
 }
+
+impl Selection {
+    /// This value, to be compared with another. Anything else gives way to that other value.
+    pub fn versus(self, other: String) -> Selection {
+        match &self.what {
+            Selected::Value(name) if *name != other => Selection { other: Some(other), ..self.what.into() },
+            _ => Selected::Value(other).into(),
+        }
+    }
+}

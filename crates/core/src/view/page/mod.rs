@@ -1,0 +1,14 @@
+//! What the page and its worker say to each other. The worker's side is the
+//! [`Workbench`](crate::workbench::Workbench).
+
+mod request;
+mod scene;
+mod spelling;
+mod view;
+
+pub use request::{Edit, Export, Motion, Move, Position, Query, Range, Reply, Request, Side, Stage};
+pub use scene::{
+    Compared, Comparison, Facts, Listed, Listing, LoopBar, Picked, Problem, Scene, StateRow, StateTable,
+    Status, Stepping, Update,
+};
+pub use view::{DIFF_PAIR, DIFF_RAW, DIFF_TAB, FunctionName, Pane, View, tabs};

@@ -1,0 +1,93 @@
+//! What the user has chosen to see of a text.
+
+use serde::{Deserialize, Serialize};
+
+use crate::view::{About, CATALOG, Selection, Settings, SwitchKind};
+
+/// The one tab that is not an analysis.
+pub const DIFF_TAB: &str = "diff";
+
+/// The Diff tab's own switches: which pair is open, and whether names are left as written.
+pub const DIFF_PAIR: &str = "pair";
+pub const DIFF_RAW: &str = "raw";
+
+/// It is all names, so that it outlives edits. Any part of it may name nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct View {
+    pub function: Option<FunctionName>,
+    pub tab: String,
+    /// Every tab's switches. Each analysis reads its own.
+    pub settings: Settings,
+    pub selection: Option<Selection>,
+    /// How many steps have been taken; None for the finished result.
+    pub step: Option<u32>,
+    /// What was selected when stepping began. The steps stay its own while the selection moves on.
+    pub traced: Option<Selection>,
+    /// None until the user chooses.
+    pub pane: Option<Pane>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FunctionName {
+    pub name: String,
+    /// Which of the functions of that name, from 0. A pass dump has many.
+    pub copy: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pane {
+    Graph,
+    Dominators,
+    State,
+    Run,
+    /// The function before and after the analysis's rewrite.
+    Rewrite,
+}
+
+/// Each analysis that has a tab, with the tab's name in links and its title.
+pub fn tabs() -> impl Iterator<Item = (String, &'static str, &'static About)> {
+    let slug = |title: &str| title.to_ascii_lowercase().replace(' ', "-");
+    CATALOG.iter().filter_map(move |&about| Some((slug(about.tab?), about.tab?, about)))
+}
+
+impl Pane {
+    pub const ALL: [Pane; 5] = [Pane::Graph, Pane::Dominators, Pane::State, Pane::Run, Pane::Rewrite];
+
+    pub fn title(self) -> &'static str {
+        ["Graph", "Dominators", "State", "Run", "Rewrite"][self as usize]
+    }
+}
+
+impl View {
+    /// The tab's analysis. A diff has the mode and the switches of the names that it uses.
+    pub fn about(&self) -> &'static About {
+        tabs().find(|(slug, ..)| *slug == self.tab).map_or(&crate::rename::ABOUT, |(.., about)| about)
+    }
+
+    pub fn is_diff(&self) -> bool {
+        self.tab == DIFF_TAB
+    }
+
+    pub fn panes(&self) -> impl Iterator<Item = Pane> {
+        Pane::ALL.into_iter().filter(|&pane| pane != Pane::Rewrite || self.about().emits.is_some())
+    }
+
+    /// Until the user chooses, the state is shown while stepping, and otherwise the graph.
+    pub fn shown_pane(&self) -> Pane {
+        let unchosen = if self.step.is_some() { Pane::State } else { Pane::Graph };
+        self.panes().find(|&pane| Some(pane) == self.pane).unwrap_or(unchosen)
+    }
+
+    /// Lists name the values of one function, and mean nothing in the next.
+    pub fn forget_lists(&mut self) {
+        let switches = CATALOG.iter().flat_map(|about| about.switches);
+        for list in switches.filter(|switch| switch.kind == SwitchKind::List) {
+            self.settings.switches.remove(list.name);
+        }
+    }
+
+    /// The selection that the steps are for.
+    pub fn stepped(&self) -> Option<&Selection> {
+        if self.step.is_some() { self.traced.as_ref() } else { self.selection.as_ref() }
+    }
+}

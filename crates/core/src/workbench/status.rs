@@ -1,0 +1,65 @@
+//! What is wrong with a text, what was assumed about it, and what kind of function it is.
+
+use irlens_ir::ValueKind;
+
+use crate::meaning::{Cause, Op};
+use crate::view::page::{Facts, Problem, Status};
+use crate::{Diagnostic, Document, Function};
+
+/// More would bury the first, which is the one to read.
+const MOST_PROBLEMS: usize = 200;
+
+/// The Run pane has a field for this many inputs.
+const MOST_INPUTS: usize = 64;
+
+pub(super) fn status(document: &Document, function: Option<&Function>) -> Status {
+    let mut found = function.map_or_else(Vec::new, |own| [own.diagnostics(), own.assumptions()].concat());
+    found.extend(document.outline_diagnostics());
+    found.sort_by_key(|diagnostic| diagnostic.severity);
+    let problem = |Diagnostic { severity, message, help, bytes, .. }| Problem {
+        severity,
+        range: document.range(bytes.into()),
+        message,
+        help,
+    };
+    Status {
+        problems: found.into_iter().take(MOST_PROBLEMS).map(problem).collect(),
+        facts: function.filter(|function| !function.has_errors()).map(facts),
+    }
+}
+
+fn facts(function: &Function) -> Facts {
+    let model = function.model();
+    let first_block = model.blocks.values().next().filter(|_| model.is_mir());
+    Facts {
+        language: function.language(),
+        target: model.is_mir().then(|| function.context().target().title()).flatten().map(Into::into),
+        is_ssa: function.is_ssa(),
+        line: function.line(first_block.map_or(0, |block| block.span.start)),
+        inputs: inputs(model),
+        meaningless: meaningless(function),
+    }
+}
+
+fn inputs(model: &irlens_ir::Function) -> Vec<(String, String)> {
+    let live_ins = model.blocks.values().take(1).flat_map(|entry| &entry.live_ins);
+    let registers = live_ins.map(|name| (format!("${}", name.trim_start_matches('$')), String::new()));
+    let values = (model.values.iter())
+        .filter(|(_, data)| matches!(data.kind, ValueKind::Argument(_) | ValueKind::Free))
+        .map(|(value, data)| (model.value_name(value), data.ty.to_string()));
+    registers.chain(values).take(MOST_INPUTS).collect()
+}
+
+fn meaningless(function: &Function) -> Vec<(String, u32)> {
+    let (model, meaning) = (function.model(), function.context().meaning());
+    let has_none = |&inst: &_| {
+        meaning.terms_of(inst).iter().any(|&term| meaning[term].op == Op::Unknown(Cause::NoMeaning))
+    };
+    let mut opcodes: Vec<&str> =
+        model.insts.keys().filter(has_none).map(|inst| model.opcode_name(inst)).collect();
+    opcodes.sort_unstable();
+    let mut counted: Vec<(String, u32)> =
+        opcodes.chunk_by(PartialEq::eq).map(|same| (same[0].into(), same.len() as u32)).collect();
+    counted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counted
+}

@@ -1,0 +1,79 @@
+//! Whatever can happen to the page.
+
+use irlens_core::view::page::{Motion, Pane, Range, Scene, Side};
+use irlens_core::view::{Action, Selected, Selection};
+use js_sys::JSON;
+use web_sys::{Element, File, MouseEvent};
+use yew::{AttrValue, Callback, TargetCast};
+
+use super::Preferences;
+use crate::editor;
+use crate::session::Show;
+
+pub type Dispatch = Callback<Intent>;
+
+pub enum Intent {
+    Tab(String),
+    Pane(Pane),
+    Act(Action),
+    Select(Option<Selection>),
+    /// Compares the selected value with this one.
+    Compare(String),
+    Step(Motion),
+    TogglePlay,
+    ToggleSwitches,
+    ToggleUses,
+    /// Puts the cursor on a part of the source.
+    GoTo(Range),
+    OpenFile(Side, File),
+    Prefer(Preferences),
+    TogglePresenting,
+    Cancel,
+    Retry,
+
+    /// The session has opened something.
+    Show(Show),
+    Editor(Side, editor::Event),
+    Edited {
+        side: Side,
+        line: u32,
+        by_user: bool,
+        is_whole: bool,
+    },
+    Answered(Box<Scene>),
+    Failed(String),
+    /// The page has been quiet for long enough to ask for the steps and the panes.
+    Settled,
+    /// The worker is still busy.
+    Waited,
+    PlayOn,
+}
+
+/// A click on a piece of rich text finds its meaning in the piece's `data-key`, so that
+/// annotations, explanations and graphs need no listeners of their own.
+impl Intent {
+    pub fn key_of_selection(selection: impl Into<Selection>) -> AttrValue {
+        selection.into().to_string().into()
+    }
+
+    pub fn key_of_action(action: &Action) -> AttrValue {
+        let action = serde_wasm_bindgen::to_value(action).ok().and_then(|value| JSON::stringify(&value).ok());
+        action.map(String::from).unwrap_or_default().into()
+    }
+
+    pub fn of_click(click: MouseEvent) -> Option<Intent> {
+        let keyed = click.target_dyn_into::<Element>()?.closest("[data-key]").ok()??;
+        let key = keyed.get_attribute("data-key")?;
+        if key.starts_with('{') {
+            return serde_wasm_bindgen::from_value(JSON::parse(&key).ok()?).ok().map(Intent::Act);
+        }
+        Some(match Selection::parse(&key)? {
+            Selection { what: Selected::Value(name), .. } if click.shift_key() => Intent::Compare(name),
+            selection => Intent::Select(Some(selection)),
+        })
+    }
+
+    pub fn set(switch: &str, value: impl Into<String>) -> Intent {
+        Intent::Act(Action::Set { switch: switch.into(), value: value.into() })
+    }
+}

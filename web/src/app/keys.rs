@@ -1,0 +1,75 @@
+//! The keys that work anywhere on the page.
+
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo::utils::{document, document_element};
+use irlens_core::view::page::Motion;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent};
+
+use super::{Dispatch, Intent};
+
+/// For the help panel: what is done, and by which keys.
+pub const KEYS: &[(&str, &[&str])] = &[
+    ("Next step", &["→", "Page Down", "F8"]),
+    ("Previous step", &["←", "Page Up", "Shift F8"]),
+    ("Step over a query", &["Shift →", "F9"]),
+    ("Step back over a query", &["Shift ←", "Shift F9"]),
+    ("Next, previous step on the selection", &["]", "["]),
+    ("First step, last step", &["Home", "End"]),
+    ("Play or pause", &["Space"]),
+    ("Clear the selection", &["Esc"]),
+    ("Compare with a second value", &["Shift click"]),
+    ("Go to definition", &["F12", "Ctrl click"]),
+    ("Find uses", &["Shift F12"]),
+    ("Search", &["Ctrl F"]),
+    ("Fold, unfold", &["Ctrl Shift [", "Ctrl Shift ]"]),
+    ("Large type for presenting", &["P"]),
+    ("This help", &["?"]),
+];
+
+pub(super) fn listen(dispatch: &Dispatch) -> EventListener {
+    let dispatch = dispatch.clone();
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    EventListener::new_with_options(&document(), "keydown", options, move |event| {
+        // A browser's form filling sends a `keydown` that is no keyboard event.
+        if let Some(intent) = event.dyn_ref().and_then(intent_of) {
+            event.prevent_default();
+            dispatch.emit(intent);
+        }
+    })
+}
+
+fn intent_of(event: &KeyboardEvent) -> Option<Intent> {
+    let target: Element = event.target()?.dyn_into().ok()?;
+    let is_in = |selector| matches!(target.closest(selector), Ok(Some(_)));
+    if event.ctrl_key() || event.meta_key() || event.alt_key() || is_in("dialog") {
+        return None;
+    }
+    let step = |forward, back| Some(Intent::Step(if event.shift_key() { back } else { forward }));
+    let is_typing =
+        is_in("input:not([type=range], [type=radio], [type=checkbox]), textarea, select, .cm-editor");
+    // A presenter's remote sends Page Down and Page Up, wherever the focus is.
+    let pages_step = !is_typing || document_element().class_list().contains("presenting");
+    match event.key().as_str() {
+        "F8" => step(Motion::Next, Motion::Previous),
+        "F9" => step(Motion::NextOver, Motion::PreviousOver),
+        "PageDown" if pages_step => Some(Intent::Step(Motion::Next)),
+        "PageUp" if pages_step => Some(Intent::Step(Motion::Previous)),
+        "Escape" if !is_typing => Some(Intent::Select(None)),
+        _ if is_typing => None,
+        "]" => Some(Intent::Step(Motion::NextTouching)),
+        "[" => Some(Intent::Step(Motion::PreviousTouching)),
+        "p" | "P" => Some(Intent::TogglePresenting),
+        "?" => {
+            document().query_selector("#help button").ok()??.unchecked_into::<HtmlElement>().click();
+            None
+        }
+        " " if !is_in("button, summary, a, input, [role=button]") => Some(Intent::TogglePlay),
+        _ if is_in("input, [role=tab], [role=separator], .drawing") => None,
+        "ArrowRight" => step(Motion::Next, Motion::NextOver),
+        "ArrowLeft" => step(Motion::Previous, Motion::PreviousOver),
+        "Home" => Some(Intent::Step(Motion::To(0))),
+        "End" => Some(Intent::Step(Motion::To(u32::MAX))),
+        _ => None,
+    }
+}

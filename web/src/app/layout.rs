@@ -1,0 +1,237 @@
+//! Where everything stands on the page.
+
+use irlens_core::view::page::{DIFF_RAW, DIFF_TAB, Export, Pane, Reply, Request, Side, tabs};
+use yew::prelude::*;
+
+use super::sync::Halt;
+use super::{App, Intent, Preferences};
+use crate::lessons::{LessonMenu, LessonPanel};
+use crate::session::{DraftMenu, Notices, OpenInFull, ShareButton};
+use crate::ui::{self, Icon, Splitter, Tabs};
+
+impl App {
+    pub(super) fn layout(&self) -> Html {
+        let (session, dispatch, view, shown) = (&self.session, &self.dispatch, &self.view, &self.shown);
+        let on_keyed = dispatch.filter_reform(Intent::of_click);
+        let class = classes!("app", session.is_embedded().then_some("embedded"));
+        let is_busy = !self.sync.is_idle();
+        html! {
+            <div {class} onclick={move |click| { on_keyed.emit(click); }} data-idle={(!is_busy).then_some("")}>
+                <header>
+                    if !session.is_embedded() { {self.top_bar()} }
+                    {self.tab_bar()}
+                </header>
+                <main>
+                    if self.shows_switches && !view.about().switches.is_empty() {
+                        <section class="switches" aria-label="Switches">
+                            {ui::switches(view.about().switches.iter(), &view.settings, dispatch)}
+                        </section>
+                    }
+                    <Notices session={session.clone()} />
+                    <LessonPanel session={session.clone()} annotation={self.lesson_answers()} />
+                    {self.workspace()}
+                    if !view.is_diff() {
+                        <ui::Stepper
+                            stepping={shown.stepping.clone()}
+                            step={view.step}
+                            has_selection={shown.picked.is_some()}
+                            is_playing={self.player.is_some()}
+                            is_broken={shown.is_broken}
+                            dispatch={dispatch.clone()}
+                        />
+                    }
+                </main>
+            </div>
+        }
+    }
+
+    fn top_bar(&self) -> Html {
+        let (session, dispatch, preferences) = (&self.session, &self.dispatch, self.preferences);
+        let next_theme = Preferences { theme: preferences.theme.next(), ..preferences };
+        let theme = format!("Theme: {}", preferences.theme.name());
+        html! {
+            <div class="top-bar">
+                <h1>{Icon::Lens.html()}{"IR Lens"}</h1>
+                <div class="menus">
+                    <LessonMenu session={session.clone()} />
+                    <ui::ExampleMenu session={session.clone()} />
+                    <ui::OpenButton label="Open…" on_file={dispatch.reform(|file| Intent::OpenFile(Side::Source, file))} />
+                    <DraftMenu session={session.clone()} />
+                </div>
+                <ui::FunctionPicker
+                    functions={self.shown.functions.clone()}
+                    current={self.view.function.clone()}
+                    status={self.shown.status.clone()}
+                    dispatch={dispatch.clone()}
+                />
+                <div class="menus">
+                    <ShareButton session={session.clone()} function_text={self.function_text()} />
+                    <ui::ExportMenu analyst={self.analyst.clone()} view={self.view.clone()} status={self.shown.status.clone()} />
+                    <span id="help"><ui::HelpMenu /></span>
+                    <button type="button" class="icon-button" aria-label="Present" title="Large type for presenting (P)"
+                        aria-pressed={preferences.is_presenting.to_string()}
+                        onclick={dispatch.reform(|_| Intent::TogglePresenting)}>{Icon::Present.html()}</button>
+                    <button type="button" class="icon-button" aria-label={theme.clone()} title={theme}
+                        onclick={dispatch.reform(move |_| Intent::Prefer(next_theme))}>{Icon::Theme.html()}</button>
+                </div>
+            </div>
+        }
+    }
+
+    fn tab_bar(&self) -> Html {
+        let (view, dispatch) = (&self.view, &self.dispatch);
+        let mut choices: Vec<(String, &str)> = tabs().map(|(slug, title, _)| (slug, title)).collect();
+        choices.push((DIFF_TAB.into(), "Diff"));
+        let titles: Vec<_> = choices.iter().map(|&(_, title)| title).collect();
+        let chosen = choices.iter().position(|(slug, _)| *slug == view.tab).unwrap_or(0);
+        let on_choose = dispatch.reform(move |index: usize| Intent::Tab(choices[index].0.clone()));
+        let about = view.about();
+        let changed =
+            about.switches.iter().filter(|switch| view.settings.switches.contains_key(switch.name)).count();
+        html! {
+            <div class="tab-bar">
+                <Tabs label="Analyses" panel="workspace" {titles} {chosen} {on_choose} />
+                <div class="tab-tools">
+                    if let Some(imitated) = about.imitates { {ui::mode_toggle(imitated, view.settings.mode, dispatch)} }
+                    if !about.switches.is_empty() {
+                        <button type="button" aria-expanded={self.shows_switches.to_string()}
+                            onclick={dispatch.reform(|_| Intent::ToggleSwitches)}>
+                            {Icon::Switches.html()}{"Switches"}
+                            if changed > 0 { <span class="count" title="Not at their defaults" aria-hidden="true">{changed}</span> }
+                        </button>
+                    }
+                    if self.session.is_embedded() { <OpenInFull session={self.session.clone()} /> }
+                </div>
+            </div>
+        }
+    }
+
+    fn workspace(&self) -> Html {
+        let (view, shown) = (&self.view, &self.shown);
+        let run_width = if shown.listing.run_rows.is_empty() { 0 } else { ui::RUN_WIDTH };
+        let widths = format!(
+            "--code: {}; --annotation: {}; --run: {run_width}",
+            shown.listing.code_width,
+            shown.listing.annotation_width + run_width
+        );
+        let class = classes!(
+            "workspace",
+            view.is_diff().then_some("is-diff"),
+            shown.is_broken.then_some("is-broken")
+        );
+        html! {
+            <div {class} id="workspace" role="tabpanel" aria-label={if view.is_diff() { Some("Diff") } else { view.about().tab }}>
+                <div class="source" style={widths}>
+                    {self.source.html()}
+                    {self.activity()}
+                    <ui::Problems status={shown.status.clone()} dispatch={self.dispatch.clone()} />
+                </div>
+                <div class="other" hidden={!view.is_diff()}>{self.other.html()}</div>
+                if view.is_diff() {
+                    <Splitter key="diff" name="diff-split" label="Height of the texts" is_upright=false usual={36} />
+                    <ui::ComparisonView key="comparison"
+                        comparison={shown.comparison.clone()}
+                        open={shown.diff.clone()}
+                        is_raw={view.settings.switches.contains_key(DIFF_RAW)}
+                        preferences={self.preferences}
+                        dispatch={self.dispatch.clone()}
+                    />
+                } else {
+                    <Splitter key="side" name="side-split" label="Width of the source" is_upright=true usual={60} />
+                    {self.side()}
+                }
+            </div>
+        }
+    }
+
+    fn side(&self) -> Html {
+        let (view, shown, dispatch) = (&self.view, &self.shown, &self.dispatch);
+        let panes: Vec<Pane> = view.panes().collect();
+        let titles: Vec<_> = panes.iter().map(|pane| pane.title()).collect();
+        let chosen = panes.iter().position(|&pane| pane == view.shown_pane()).unwrap_or(0);
+        let on_choose = dispatch.reform(move |index: usize| Intent::Pane(panes[index]));
+        // While the steps are the selection's own, its finished explanation would give them away.
+        let shows_log = view.step.is_some() && (shown.picked.is_none() || view.selection == view.traced);
+        html! {
+            <div class="side" key="panes">
+                <section class="why" aria-label="Explanation">
+                    if let (Some(picked), Some(selection)) = (&shown.picked, &view.selection) {
+                        <ui::SelectionBar picked={picked.clone()} selection={selection.clone()}
+                            has_bits={shown.listing.has_bits} shows_uses={self.shows_uses} dispatch={dispatch.clone()} />
+                    }
+                    if shown.functions.is_empty() {
+                        {ui::welcome()}
+                    } else if shows_log {
+                        <ui::StepLog stepping={shown.stepping.clone()} dispatch={dispatch.clone()} />
+                    } else {
+                        <ui::ExplanationView explanation={shown.explanation.clone()} selection={view.selection.clone()} />
+                    }
+                </section>
+                if !self.session.is_embedded() || view.pane.is_some() {
+                    <Splitter name="pane-split" label="Height of the explanation" is_upright=false usual={46} />
+                    <div class="panes">
+                        <Tabs label="Panes" panel="pane" {titles} {chosen} {on_choose} />
+                        <div class="pane" id="pane" role="tabpanel" aria-label={view.shown_pane().title()}>
+                            if !shown.functions.is_empty() { {self.pane()} }
+                        </div>
+                    </div>
+                }
+            </div>
+        }
+    }
+
+    fn pane(&self) -> Html {
+        let (view, shown, dispatch) = (&self.view, &self.shown, self.dispatch.clone());
+        match view.shown_pane() {
+            Pane::State => {
+                html!(<ui::StatePane stepping={shown.stepping.clone()} selection={view.selection.clone()} />)
+            }
+            Pane::Run => html! {
+                <ui::RunPane status={shown.status.clone()} outcome={shown.run.clone()} settings={view.settings.clone()} {dispatch} />
+            },
+            Pane::Rewrite => {
+                html!(<ui::RewritePane diff={shown.rewrite.clone()} about={view.about()} {dispatch} />)
+            }
+            pane @ (Pane::Graph | Pane::Dominators) => html! {
+                <ui::GraphPane
+                    label={if pane == Pane::Graph { "Control-flow graph" } else { "Dominator tree" }}
+                    graph={shown.graph.clone()}
+                    selected={shown.picked.as_ref().map(|picked| picked.block.clone())}
+                    stepping={view.step.map(|_| shown.stepping.clone())}
+                    {dispatch}
+                />
+            },
+        }
+    }
+
+    fn activity(&self) -> Html {
+        match (&self.sync.halt, self.sync.busy_for()) {
+            (Some(Halt::Cancelled), _) => ui::halted(None, &self.dispatch),
+            (Some(Halt::Failed(cause)), _) => ui::halted(Some(cause), &self.dispatch),
+            (None, Some(seconds)) => ui::progress(self.analyst.stage(), seconds, &self.dispatch),
+            (None, None) => Html::default(),
+        }
+    }
+
+    fn lesson_answers(&self) -> Option<Callback<u32, String>> {
+        let listing = (!self.shown.is_broken).then(|| self.shown.listing.clone());
+        let answer = move |line| {
+            let found = listing.iter().flat_map(|listing| &listing.answers).find(|(at, _)| *at == line);
+            found.map(|(_, answer)| answer.clone()).unwrap_or_default()
+        };
+        self.sync.is_current().then(|| answer.into())
+    }
+
+    fn function_text(&self) -> Option<Callback<Callback<String>>> {
+        let (analyst, request) =
+            (self.analyst.clone(), Request::Export(self.view.clone().into(), Export::Function));
+        let ask = move |then: Callback<String>| {
+            analyst.ask(&request, move |reply| {
+                if let Reply::Text(Ok(text)) = reply {
+                    then.emit(text);
+                }
+            });
+        };
+        (self.shown.functions.len() > 1).then(|| ask.into())
+    }
+}

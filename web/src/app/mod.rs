@@ -1,0 +1,300 @@
+//! The page's state, and what each intent does to it.
+
+mod files;
+mod intent;
+mod keys;
+mod layout;
+mod paint;
+mod place;
+mod preferences;
+mod shown;
+mod sync;
+
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Interval;
+use irlens_core::view::page::{Motion, Move, Pane, Reply, Request, Side, View};
+use irlens_core::view::{Action, CATALOG, Selected};
+use yew::prelude::*;
+
+pub use intent::{Dispatch, Intent};
+pub use keys::KEYS;
+use paint::Reveal;
+pub use preferences::Preferences;
+
+use crate::analyst::Analyst;
+use crate::editor::{self, Editor, HoverRequest, Scroll};
+use crate::session::{Page, Session, Show, Texts};
+use crate::ui;
+
+/// Milliseconds between steps while playing.
+const PLAY_PACE: u32 = 900;
+
+pub struct App {
+    dispatch: Dispatch,
+    session: Session,
+    analyst: Analyst,
+    source: Rc<Editor>,
+    other: Rc<Editor>,
+    view: View,
+    shown: shown::Shown,
+    sync: sync::Sync,
+    /// What to scroll to once the worker has said where it is.
+    reveal: Option<Reveal>,
+    player: Option<Interval>,
+    preferences: Preferences,
+    shows_switches: bool,
+    shows_uses: bool,
+    _listeners: Vec<EventListener>,
+}
+
+impl Component for App {
+    type Message = Intent;
+    type Properties = ();
+
+    fn create(context: &Context<App>) -> App {
+        let dispatch = context.link().callback(|intent| intent);
+        let analyst = Analyst::new(dispatch.reform(Intent::Failed));
+        analyst.start(String::new(), String::new());
+        let [source, other] =
+            [Side::Source, Side::Other].map(|side| Rc::new(new_editor(side, &analyst, &dispatch)));
+        let editors = (source.clone(), other.clone());
+        let first = &ui::EXAMPLES[0];
+        let session = Session::start(Page {
+            texts: Callback::from(move |()| Texts { source: editors.0.text(), other: editors.1.text() }),
+            show: dispatch.reform(Intent::Show),
+            example: first.text,
+            example_place: first.place(),
+        });
+        App {
+            _listeners: [keys::listen(&dispatch)].into_iter().chain(files::listen(&dispatch)).collect(),
+            dispatch,
+            session,
+            analyst,
+            source,
+            other,
+            view: place::to_view(first.place()),
+            shown: Default::default(),
+            sync: Default::default(),
+            reveal: None,
+            player: None,
+            preferences: Preferences::restore(),
+            shows_switches: false,
+            shows_uses: false,
+        }
+    }
+
+    fn update(&mut self, _: &Context<App>, intent: Intent) -> bool {
+        // These come with every keystroke, and change nothing in sight until the worker answers.
+        let is_unseen = matches!(intent, Intent::Editor(..) | Intent::Settled);
+        let before = self.view.clone();
+        self.handle(intent);
+        if self.view != before {
+            self.session.moved(place::from_view(&self.view));
+        }
+        self.ask_if_due();
+        !is_unseen || self.view != before
+    }
+
+    fn view(&self, _: &Context<App>) -> Html {
+        self.layout()
+    }
+}
+
+/// Edits go straight to the worker, so that no later question can overtake them.
+fn new_editor(side: Side, analyst: &Analyst, dispatch: &Dispatch) -> Editor {
+    let (editing, hovering, dispatch) = (analyst.clone(), analyst.clone(), dispatch.clone());
+    let on_event = move |event| match event {
+        editor::Event::Edited { edits, by_user, is_whole } => {
+            let line = edits.first().map_or(0, |edit| edit.start.line);
+            editing.edit(side, edits);
+            dispatch.emit(Intent::Edited { side, line, by_user, is_whole });
+        }
+        _ => dispatch.emit(Intent::Editor(side, event)),
+    };
+    let on_hover = move |hover: HoverRequest| match side {
+        Side::Source => hovering.ask(&Request::Hover(hover.position), move |reply| match reply {
+            Reply::Hover(Some(help)) => hover.answer(&ui::hover_pieces(&help)),
+            _ => hover.answer(&[]),
+        }),
+        Side::Other => hover.answer(&[]),
+    };
+    let (label, hint) = match side {
+        Side::Source => ("Source", "Paste LLVM IR or MIR here, or drop a file."),
+        Side::Other => ("After", "Paste the changed version here."),
+    };
+    Editor::new(label, hint, on_event.into(), on_hover.into())
+}
+
+impl App {
+    fn handle(&mut self, intent: Intent) {
+        match intent {
+            Intent::Tab(tab) => self.change(|view| (view.tab, view.step) = (tab, None)),
+            Intent::Pane(pane) => self.change(|view| view.pane = Some(pane)),
+            Intent::Act(action) => self.act(action),
+            Intent::Select(selection) => {
+                self.reveal = Some(Reveal::Selection);
+                self.change(|view| view.selection = selection);
+            }
+            Intent::Compare(other) => self.change(|view| {
+                let first = view.selection.take().unwrap_or(Selected::Value(other.clone()).into());
+                view.selection = Some(first.versus(other));
+            }),
+            Intent::Step(motion) => {
+                self.player = None;
+                self.step(motion);
+            }
+            Intent::TogglePlay => self.toggle_play(),
+            Intent::PlayOn if self.view.step.is_none() && self.sync.is_idle() => self.player = None,
+            Intent::PlayOn if self.sync.is_idle() => self.step(Motion::Next),
+            Intent::PlayOn => {}
+            Intent::ToggleSwitches => self.shows_switches ^= true,
+            Intent::ToggleUses => self.shows_uses ^= true,
+            Intent::GoTo(range) => {
+                self.source.select(range);
+                self.source.scroll_to_line(range.start.line, Scroll::Nearest);
+                self.source.focus();
+                self.make(Move::Point(range.start));
+            }
+            Intent::OpenFile(side, file) => self.open_file(side, file),
+            Intent::Prefer(preferences) => self.preferences = preferences.saved(),
+            Intent::TogglePresenting => {
+                self.preferences.is_presenting ^= true;
+                self.preferences.saved();
+            }
+            Intent::Cancel => self.halt(sync::Halt::Cancelled),
+            Intent::Failed(cause) => self.halt(sync::Halt::Failed(cause)),
+            Intent::Retry => self.change(|_| ()),
+            Intent::Show(show) => self.show(show),
+            Intent::Editor(Side::Source, event) => self.follow_editor(event),
+            Intent::Editor(Side::Other, _) => {}
+            Intent::Edited { side, line, by_user, is_whole } => self.edited(side, line, by_user, is_whole),
+            Intent::Answered(scene) => self.receive(*scene),
+            Intent::Settled => self.sync.ask_for_all(),
+            Intent::Waited => {}
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Set { switch, value } => self.change(|view| set_switch(view, switch, value)),
+            Action::Run { arguments } => self.change(|view| {
+                view.pane = Some(Pane::Run);
+                set_switch(view, ui::RUN_INPUTS.into(), arguments.join("\n"));
+            }),
+            Action::Open { function } => {
+                self.reveal = Some(Reveal::Function);
+                self.make(Move::Open(function));
+            }
+            Action::Rewrite { command } => self.rewrite(command),
+        }
+    }
+
+    fn rewrite(&self, command: String) {
+        let (source, session, analyst) = (self.source.clone(), self.session.clone(), self.analyst.clone());
+        let revision = analyst.revision();
+        self.analyst.ask(&Request::Rewrite(self.view.clone().into(), command), move |reply| match reply {
+            Reply::Edits(Ok(edits)) if analyst.revision() == revision => {
+                source.replace_ranges(&edits);
+                source.focus();
+                session.edited();
+            }
+            Reply::Edits(Err(cause)) => session.notify(format!("The text was not changed: {cause}.")),
+            _ => {}
+        });
+    }
+
+    fn step(&mut self, motion: Motion) {
+        self.reveal = Some(Reveal::Step);
+        self.make(Move::Step(motion));
+    }
+
+    fn toggle_play(&mut self) {
+        if self.player.take().is_none() {
+            self.step(if self.view.step.is_some() { Motion::Next } else { Motion::To(1) });
+            let dispatch = self.dispatch.clone();
+            self.player = Some(Interval::new(PLAY_PACE, move || dispatch.emit(Intent::PlayOn)));
+        }
+    }
+
+    fn show(&mut self, Show { texts, place, undoable }: Show) {
+        for (editor, text) in
+            texts.iter().flat_map(|texts| [(&self.source, &texts.source), (&self.other, &texts.other)])
+        {
+            editor.replace_text(text);
+            if !undoable {
+                editor.forget_history();
+            }
+        }
+        let view = place::to_view(place);
+        self.shows_switches |=
+            view.about().switches.iter().any(|switch| view.settings.switches.contains_key(switch.name));
+        self.start_over(view);
+    }
+
+    fn start_over(&mut self, view: View) {
+        (self.player, self.reveal) = (None, Some(Reveal::Function));
+        self.sync.forget_moves();
+        self.change(|old| *old = view);
+    }
+
+    fn edited(&mut self, side: Side, line: u32, by_user: bool, is_whole: bool) {
+        if by_user {
+            self.session.edited();
+        }
+        self.sync.note_edit();
+        if side == Side::Source && is_whole && by_user {
+            let mut view = View { function: None, selection: None, step: None, ..self.view.clone() };
+            view.forget_lists();
+            self.start_over(view);
+        } else if side == Side::Source && !is_whole {
+            self.change(leave_steps);
+            self.make(Move::Follow(line));
+        }
+    }
+
+    fn follow_editor(&mut self, event: editor::Event) {
+        match event {
+            editor::Event::Scrolled { first, last } => self.sync.note_lines(first, last),
+            editor::Event::CursorMoved { position } => self.make(Move::Point(position)),
+            editor::Event::AnnotationClicked { line } => self.make(Move::PointAtLine(line)),
+            editor::Event::ComparisonAsked { position } => self.make(Move::Compare(position)),
+            editor::Event::UsesAsked { position } => {
+                self.shows_uses = true;
+                self.make(Move::Point(position));
+            }
+            editor::Event::DefinitionAsked { position } => {
+                let dispatch = self.dispatch.clone();
+                self.analyst.ask(&Request::Definition(position), move |reply| {
+                    if let Reply::Definition(Some(range)) = reply {
+                        dispatch.emit(Intent::GoTo(range));
+                    }
+                });
+            }
+            editor::Event::Edited { .. } => {}
+        }
+    }
+}
+
+/// A step's number means nothing in another trace. Before the first step is the same in all.
+fn leave_steps(view: &mut View) {
+    view.step = view.step.filter(|&taken| taken == 0);
+}
+
+/// Only what differs from its default is kept, so that it follows the mode and stays out of links.
+fn set_switch(view: &mut View, name: String, value: String) {
+    let is_own = view.about().switches.iter().any(|switch| switch.name == name);
+    if is_own || name == place::MODE {
+        leave_steps(view);
+    }
+    let mut switches = view.about().switches.iter().chain(CATALOG.iter().flat_map(|about| about.switches));
+    match switches.find(|switch| switch.name == name) {
+        _ if name == place::MODE => view.settings.mode = place::parse_mode(&value),
+        Some(switch) if switch.default_in(view.settings.mode) == value => {
+            drop(view.settings.switches.remove(&name))
+        }
+        None if value.is_empty() => drop(view.settings.switches.remove(&name)),
+        _ => drop(view.settings.switches.insert(name, value)),
+    }
+}

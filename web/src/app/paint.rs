@@ -1,0 +1,118 @@
+//! Putting a scene into the editor: annotations, marks and underlines.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use irlens_core::Severity;
+use irlens_core::view::Rich;
+use irlens_core::view::page::{LoopBar, Picked, Problem, Stepping};
+
+use super::App;
+use crate::editor::{self, Mark, Piece, Scroll};
+use crate::ui;
+
+/// A function that starts within this many lines is shown with what stands above it.
+const FIRST_SCREEN: u32 = 16;
+
+/// The class of a line in one loop, in two, and so on.
+const LOOP_CLASSES: [&str; 4] = ["in-loop", "in-loop depth-2", "in-loop depth-3", "in-loop depth-4"];
+
+/// No more lines of one block than this are marked as lying in a loop.
+const LONGEST_BAR: u32 = 5000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reveal {
+    /// The step or the selection, or else the function's start.
+    Function,
+    Selection,
+    Step,
+}
+
+impl App {
+    pub(super) fn paint(&self) {
+        let (editor, shown) = (&self.source, &self.shown);
+        editor.set_dimmed(shown.is_broken);
+        editor.set_problems(&shown.status.problems.iter().filter_map(underline).collect::<Vec<_>>());
+        editor.set_marks("selection", &shown.picked.as_deref().map(selection_marks).unwrap_or_default());
+        let is_stepping = self.view.step.is_some() && !shown.is_broken;
+        editor.set_marks("step", &if is_stepping { step_marks(&shown.stepping) } else { Vec::new() });
+        if !shown.is_broken {
+            editor.set_marks("loops", &shown.listing.loops.iter().flat_map(loop_marks).collect::<Vec<_>>());
+            self.annotate();
+        }
+    }
+
+    fn annotate(&self) {
+        let mut by_line = BTreeMap::<u32, [Rich; 2]>::new();
+        for (column, rows) in [&self.shown.listing.run_rows, &self.shown.listing.rows].into_iter().enumerate()
+        {
+            rows.iter().for_each(|(line, row)| by_line.entry(*line).or_default()[column] = row.clone());
+        }
+        let (lines, rows): (Vec<u32>, Vec<[Rich; 2]>) = by_line.into_iter().unzip();
+        let selection = self.view.selection.clone();
+        let is_running = !self.shown.listing.run_rows.is_empty();
+        let digest = |row| {
+            let mut hasher = DefaultHasher::new();
+            postcard::to_allocvec(&(row, &selection, is_running)).ok().hash(&mut hasher);
+            hasher.finish() as u32
+        };
+        let digests: Vec<u32> = rows.iter().map(digest).collect();
+        self.source.set_annotations(&lines, &digests, move |index| {
+            let [run, own] = rows[index].each_ref().map(|row| ui::pieces(row, selection.as_ref()));
+            is_running.then(|| Piece::group("run-value", run)).into_iter().chain(own).collect()
+        });
+    }
+
+    /// `is_last` says that no other scene is on its way.
+    pub(super) fn scroll(&mut self, is_last: bool) {
+        let Some(reveal) = self.reveal.take() else { return };
+        self.reveal = (!is_last).then_some(reveal);
+        let step = self.shown.stepping.line.filter(|_| self.view.step.is_some());
+        let selection = self.shown.picked.as_ref().map(|picked| picked.line);
+        let (line, scroll) = match reveal {
+            Reveal::Step => (step, Scroll::Nearest),
+            Reveal::Selection => (selection, Scroll::Nearest),
+            Reveal::Function if step.or(selection).is_some() => (step.or(selection), Scroll::Center),
+            Reveal::Function => {
+                let status = &self.shown.status;
+                let error = status.problems.first().map(|problem| problem.range.start.line);
+                let start = status.facts.as_ref().map(|facts| facts.line).or(error);
+                (start.map(|line| if line < FIRST_SCREEN { 0 } else { line }), Scroll::Start)
+            }
+        };
+        line.inspect(|&line| self.source.scroll_to_line(line, scroll));
+    }
+}
+
+/// Assumptions are listed under the editor, but are no faults to underline.
+fn underline(problem: &Problem) -> Option<editor::Problem> {
+    let severity = match problem.severity {
+        Severity::Error => editor::Severity::Error,
+        Severity::Warning => editor::Severity::Warning,
+        _ => return None,
+    };
+    Some(editor::Problem { range: problem.range, severity, message: problem.message.replace('`', "") })
+}
+
+fn selection_marks(picked: &Picked) -> Vec<Mark> {
+    let text = |class| move |&range| Mark::Text { range, class };
+    (picked.uses.iter().map(|(range, _)| range).map(text("selected-use")))
+        .chain(picked.definition.iter().map(text("selected-definition")))
+        .chain(picked.other.iter().map(text("selected-other")))
+        .chain([Mark::Line { line: picked.line, class: "selected-line" }])
+        .collect()
+}
+
+fn step_marks(stepping: &Stepping) -> Vec<Mark> {
+    let inputs = stepping.input_lines.iter().filter(|&&line| Some(line) != stepping.line);
+    (inputs.map(|&line| Mark::Line { line, class: "step-input" }))
+        .chain(stepping.line.map(|line| Mark::Line { line, class: "step-current" }))
+        .collect()
+}
+
+fn loop_marks(bar: &LoopBar) -> impl Iterator<Item = Mark> {
+    let class = LOOP_CLASSES[(bar.depth as usize).clamp(1, LOOP_CLASSES.len()) - 1];
+    let lines =
+        (bar.first..=bar.last.min(bar.first + LONGEST_BAR)).map(move |line| Mark::Line { line, class });
+    lines.chain(bar.is_header.then_some(Mark::Line { line: bar.first, class: "loop-header" }))
+}

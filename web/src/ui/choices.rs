@@ -1,0 +1,72 @@
+//! A long list to choose from, with a filter.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{keep_in_sight, value_of};
+
+/// No more are drawn at once. The filter finds the rest.
+const MOST_SHOWN: usize = 300;
+
+#[derive(Clone, PartialEq)]
+pub struct Choice {
+    pub index: u32,
+    pub title: String,
+    pub note: String,
+    pub is_faint: bool,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ChoicesProps {
+    pub label: AttrValue,
+    pub choices: Rc<Vec<Choice>>,
+    pub chosen: Option<u32>,
+    pub on_choose: Callback<u32>,
+    #[prop_or_default]
+    pub autofocus: bool,
+}
+
+#[function_component]
+pub fn Choices(ChoicesProps { label, choices, chosen, on_choose, autofocus }: &ChoicesProps) -> Html {
+    let filter = use_state_eq(String::new);
+    let list = use_node_ref();
+    use_effect_with((*chosen, list.clone()), |(_, list)| keep_in_sight(list, "[aria-current]"));
+    let words = filter.to_lowercase();
+    let matches = |choice: &&Choice| {
+        let text = format!("{} {}", choice.title, choice.note).to_lowercase();
+        words.split_whitespace().all(|word| text.contains(word))
+    };
+    let matching: Vec<&Choice> = choices.iter().filter(matches).collect();
+    let centre = matching.iter().position(|choice| Some(choice.index) == *chosen).unwrap_or(0);
+    let shown =
+        matching.iter().skip((centre + MOST_SHOWN / 2).min(matching.len()).saturating_sub(MOST_SHOWN));
+    let row = |choice: &&Choice| {
+        let index = choice.index;
+        html! {
+            <li key={index}>
+                <button type="button" class={classes!("row", choice.is_faint.then_some("faint"))}
+                    aria-current={(Some(index) == *chosen).then_some("true")} onclick={on_choose.reform(move |_| index)}>
+                    <span class="code">{&choice.title}</span>{" "}<small>{&choice.note}</small>
+                </button>
+            </li>
+        }
+    };
+    let (setter, first, choose) =
+        (filter.setter(), matching.first().map(|choice| choice.index), on_choose.clone());
+    let onsubmit = move |submit: SubmitEvent| {
+        submit.prevent_default();
+        first.inspect(|&first| choose.emit(first));
+    };
+    html! {
+        <div class="choices">
+            <form {onsubmit}>
+                <input type="search" aria-label={format!("Filter {}", label.to_lowercase())} placeholder="Filter" autofocus={*autofocus}
+                    spellcheck="false" value={(*filter).clone()} oninput={move |input: InputEvent| setter.set(value_of(input))} />
+            </form>
+            <ul class="scrolling" aria-label={label} ref={list}>{for shown.take(MOST_SHOWN).map(row)}</ul>
+            if matching.is_empty() { <p class="faint">{"Nothing matches."}</p> }
+            if matching.len() > MOST_SHOWN { <p class="faint">{format!("{MOST_SHOWN} of {}. The filter finds the rest.", matching.len())}</p> }
+        </div>
+    }
+}

@@ -1,0 +1,120 @@
+//! The Export dialog: a choice of form, a preview, and ways to take the text away.
+
+use std::rc::Rc;
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::utils::window;
+use irlens_core::Language;
+use irlens_core::view::page::{Export, Pane, Reply, Request, Status, View};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::prelude::*;
+
+use super::rich;
+use crate::analyst::Analyst;
+use crate::session::DialogButton;
+
+/// Bytes of a text that the preview shows.
+const PREVIEW: usize = 20_000;
+
+#[derive(Properties, Clone, PartialEq)]
+pub struct ExportProps {
+    pub analyst: Analyst,
+    pub view: View,
+    pub status: Rc<Status>,
+}
+
+#[function_component]
+pub fn ExportMenu(props: &ExportProps) -> Html {
+    let props = props.clone();
+    html!(<DialogButton label="Export" content={Callback::from(move |_| html!(<ExportForm ..props.clone() />))} />)
+}
+
+/// Each form that this view has, with its label and its file's suffix.
+fn forms(view: &View, status: &Status) -> Vec<(Export, String, &'static str)> {
+    let is_mir = status.facts.as_ref().is_some_and(|facts| facts.language == Language::Mir);
+    let code = if is_mir { "mir" } else { "ll" };
+    let graph = if view.shown_pane() == Pane::Dominators { "Dominator tree" } else { "Graph" };
+    let explained = if view.selection.is_some() { "Explanation" } else { "Summary" };
+    let mut forms = vec![
+        (Export::Listing, "Listing as Markdown".into(), "md"),
+        (Export::Explanation, format!("{explained} as Markdown"), "md"),
+        (Export::Json, "JSON".into(), "json"),
+        (Export::Rewritten, "Rewritten text".into(), code),
+        (Export::LitTest, "lit test".into(), code),
+        (Export::Svg, format!("{graph} as SVG"), "svg"),
+        (Export::Dot, format!("{graph} as DOT"), "dot"),
+    ];
+    forms.retain(|&(form, ..)| form != Export::Rewritten || view.about().emits.is_some());
+    forms
+}
+
+#[function_component]
+fn ExportForm(ExportProps { analyst, view, status }: &ExportProps) -> Html {
+    let chosen = use_state_eq(|| Export::Listing);
+    let answer = use_state(|| None::<(Export, Result<AttrValue, String>)>);
+    let (analyst, setter) = (analyst.clone(), answer.setter());
+    use_effect_with((*chosen, view.clone()), move |&(form, ref view)| {
+        analyst.ask(&Request::Export(view.clone().into(), form), move |reply| match reply {
+            Reply::Text(text) => setter.set(Some((form, text.map(Into::into)))),
+            Reply::Panic(cause) => setter.set(Some((form, Err(cause)))),
+            _ => {}
+        });
+    });
+    let forms = forms(view, status);
+    let suffix = forms.iter().find(|(form, ..)| *form == *chosen).map_or("txt", |&(.., suffix)| suffix);
+    let function = view.function.as_ref().map_or("function", |function| &function.name);
+    let file = format!(
+        "{}.{}.{suffix}",
+        function.replace(|sign: char| !sign.is_alphanumeric(), "_"),
+        view.about().command
+    );
+    let choice = |&(form, ref label, _): &(Export, String, &str)| {
+        let setter = chosen.setter();
+        html!(<label><input type="radio" name="form" checked={*chosen == form} onchange={move |_| setter.set(form)} />{label}</label>)
+    };
+    html! {
+        <div class="export">
+            <div class="forms" role="radiogroup" aria-label="Form">{for forms.iter().map(choice)}</div>
+            {match answer.as_ref().filter(|(form, _)| *form == *chosen) {
+                None => html!(<p class="preview faint">{"Working…"}</p>),
+                Some((_, Err(cause))) => html!(<p class="preview" role="alert">{rich::message(&format!("There is none: {cause}."))}</p>),
+                Some((_, Ok(text))) => html!(<Exported {text} {file} />),
+            }}
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ExportedProps {
+    text: AttrValue,
+    file: AttrValue,
+}
+
+#[function_component]
+fn Exported(ExportedProps { text, file }: &ExportedProps) -> Html {
+    let address = use_memo(text.clone(), |text| {
+        ObjectUrl::from(Blob::new_with_options(text.as_str(), Some("application/octet-stream")))
+    });
+    let outcome = use_state_eq(|| "");
+    let (copied, setter) = (text.clone(), outcome.setter());
+    let copy = move |_| {
+        let (text, setter) = (copied.clone(), setter.clone());
+        spawn_local(async move {
+            let is_copied = window().is_secure_context()
+                && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok();
+            setter.set(if is_copied { "Copied." } else { "The browser refused. Download it instead." });
+        });
+    };
+    html! {
+        <>
+            <pre class="preview scrolling" tabindex="0" role="group" aria-label="Preview">
+                {&text[..text.floor_char_boundary(PREVIEW)]}{(text.len() > PREVIEW).then_some("\n…")}
+            </pre>
+            <div class="pane-bar">
+                <small class="spacer" aria-live="polite">{*outcome}</small>
+                <button type="button" onclick={copy}>{"Copy"}</button>
+                <a class="action" href={address.to_string()} download={file}>{"Download"}</a>
+            </div>
+        </>
+    }
+}

@@ -1,0 +1,78 @@
+//! The components. Each draws plain data from the worker, and answers the user with intents.
+
+mod activity;
+mod bits;
+mod choices;
+mod comparison;
+mod diff;
+mod examples;
+mod explanation;
+mod export;
+mod graph;
+mod help;
+mod icon;
+mod picker;
+mod plot;
+mod problems;
+mod rich;
+mod run;
+mod selection;
+mod splitter;
+mod state;
+mod stepper;
+mod switches;
+mod tabs;
+mod viewport;
+
+pub use activity::{halted, progress};
+pub use comparison::ComparisonView;
+pub use diff::RewritePane;
+pub use examples::{EXAMPLES, ExampleMenu, OpenButton};
+pub use explanation::{ExplanationView, hover_pieces};
+pub use export::ExportMenu;
+pub use graph::GraphPane;
+pub use help::{HelpMenu, welcome};
+pub use icon::Icon;
+pub use picker::FunctionPicker;
+pub use problems::Problems;
+pub use rich::pieces;
+pub use run::{RUN_INPUTS, RUN_WIDTH, RunPane};
+pub use selection::SelectionBar;
+pub use splitter::Splitter;
+pub use state::{StatePane, StepLog};
+pub use stepper::Stepper;
+pub use switches::{mode_toggle, switches};
+pub use tabs::Tabs;
+
+use web_sys::{Element, HtmlInputElement};
+use yew::prelude::*;
+
+/// What an input, a text area or a menu holds after this event.
+fn value_of(event: impl TargetCast) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+fn is_checked(event: Event) -> bool {
+    event.target_unchecked_into::<HtmlInputElement>().checked()
+}
+
+/// `1 use`, `2 uses`.
+fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Scrolls a pane, and never the page, so that the last element in it that matches is in sight.
+fn keep_in_sight(pane: &NodeRef, selector: &str) {
+    let scroll = || {
+        let pane = pane.cast::<Element>()?;
+        let found = pane.query_selector_all(selector).ok()?;
+        let inner =
+            wasm_bindgen::JsCast::unchecked_into::<Element>(found.get(found.length().checked_sub(1)?)?);
+        let (inner, outer) = (inner.get_bounding_client_rect(), pane.get_bounding_client_rect());
+        let (below, above) = (inner.bottom() + 8.0 - outer.bottom(), inner.top() - 8.0 - outer.top());
+        pane.scroll_by_with_x_and_y(0.0, below.max(0.0).min(above));
+        Some(())
+    };
+    scroll();
+}

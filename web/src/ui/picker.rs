@@ -1,0 +1,68 @@
+//! Which function is shown, and what kind it is.
+
+use std::rc::Rc;
+
+use irlens_core::Language;
+use irlens_core::view::Action;
+use irlens_core::view::page::{Facts, FunctionName, Listed, Status};
+use yew::prelude::*;
+
+use super::Icon;
+use super::choices::{Choice, Choices};
+use crate::app::{Dispatch, Intent};
+use crate::session::DialogButton;
+
+#[derive(Properties, PartialEq)]
+pub struct PickerProps {
+    pub functions: Rc<Vec<Listed>>,
+    pub current: Option<FunctionName>,
+    pub status: Rc<Status>,
+    pub dispatch: Dispatch,
+}
+
+#[function_component]
+pub fn FunctionPicker(PickerProps { functions, current, status, dispatch }: &PickerProps) -> Html {
+    let index = functions.iter().position(|listed| Some(&listed.function) == current.as_ref());
+    let face = html! {
+        <>
+            <span class="unseen">{"Function "}</span>
+            <span class="code">{index.map_or("none".into(), |index| format!("@{}", functions[index].function.name))}</span>
+            if let Some(pass) = index.and_then(|index| functions[index].pass.as_ref()) { <span class="faint">{pass}</span> }
+            if let (Some(index), 2..) = (index, functions.len()) {
+                <small class="faint">{format!("{}/{}", index + 1, functions.len())}</small>
+            }
+            {Icon::Down.html()}
+        </>
+    };
+    let (listed, dispatch) = (functions.clone(), dispatch.clone());
+    let content = move |close: Callback<()>| {
+        let choice = |(listed, index): (&Listed, u32)| Choice {
+            index,
+            title: format!("@{}", listed.function.name),
+            note: listed.pass.clone().unwrap_or_default(),
+            is_faint: false,
+        };
+        let choices = Rc::new(listed.iter().zip(0..).map(choice).collect::<Vec<_>>());
+        let on_choose = dispatch.reform(move |function| {
+            close.emit(());
+            Intent::Act(Action::Open { function })
+        });
+        html!(<Choices label="Functions" {choices} chosen={index.map(|index| index as u32)} {on_choose} autofocus=true />)
+    };
+    html! {
+        <div class="picker">
+            if !functions.is_empty() { <DialogButton label="Function" {face} content={Callback::from(content)} /> }
+            <span class="faint kind">{status.facts.as_ref().map(kind)}</span>
+        </div>
+    }
+}
+
+/// `MIR · AArch64 · SSA`.
+fn kind(facts: &Facts) -> String {
+    let form = if facts.is_ssa { "SSA" } else { "not SSA" };
+    match (facts.language, &facts.target) {
+        (Language::Ir, _) => "LLVM IR".into(),
+        (_, Some(target)) => format!("MIR · {target} · {form}"),
+        (_, None) => format!("MIR · {form}"),
+    }
+}

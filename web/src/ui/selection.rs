@@ -1,0 +1,76 @@
+//! What is selected, where it is used, and the keyboard's way to one bit or a second value.
+
+use std::rc::Rc;
+
+use irlens_core::view::page::Picked;
+use irlens_core::view::{Selected, Selection};
+use yew::prelude::*;
+
+use super::{counted, rich, value_of};
+use crate::app::{Dispatch, Intent};
+
+#[derive(Properties, PartialEq)]
+pub struct SelectionProps {
+    pub picked: Rc<Picked>,
+    pub selection: Selection,
+    pub has_bits: bool,
+    pub shows_uses: bool,
+    pub dispatch: Dispatch,
+}
+
+#[function_component]
+pub fn SelectionBar(
+    SelectionProps { picked, selection, has_bits, shows_uses, dispatch }: &SelectionProps,
+) -> Html {
+    let refine = |change: fn(&mut Selection, String)| {
+        let selection = selection.clone();
+        dispatch.reform(move |input: InputEvent| {
+            let mut refined = selection.clone();
+            change(&mut refined, value_of(input));
+            Intent::Select(Some(refined))
+        })
+    };
+    let set_bit = refine(|selection, bit| selection.bit = bit.parse().ok());
+    let set_other = refine(|selection, name| {
+        let sigil = if name.starts_with('%') { "" } else { "%" };
+        selection.other = (!name.is_empty()).then(|| format!("{sigil}{name}"));
+    });
+    let is_unknown = selection.other.is_some() && picked.other.is_none();
+    html! {
+        <>
+            <div class="selection-bar" role="group" aria-label="Selection">
+                {rich::html(&picked.name, Some(selection))}
+                if selection.at.is_some() { <span class="faint">{"at a use"}</span> }
+                if let Some(definition) = picked.definition {
+                    <button type="button" class="quiet" title="Go to the definition (F12)"
+                        onclick={dispatch.reform(move |_| Intent::GoTo(definition))}>{format!("line {}", picked.line + 1)}</button>
+                }
+                if picked.use_count > 0 {
+                    <button type="button" class="quiet" title="Find uses (Shift F12)" aria-expanded={shows_uses.to_string()}
+                        onclick={dispatch.reform(|_| Intent::ToggleUses)}>{counted(picked.use_count, "use")}</button>
+                }
+                if let Some(source) = &picked.source { <span class="faint location" title={source.clone()}>{source}</span> }
+                <span class="spacer" />
+                if matches!(selection.what, Selected::Value(_)) {
+                    if *has_bits {
+                        <label>{"Bit"}<input class="bit-field" type="number" min="0" oninput={set_bit}
+                            value={selection.bit.map(|bit| bit.to_string()).unwrap_or_default()} /></label>
+                    }
+                    <label title="Or click a second value with Shift">{"Versus"}<input spellcheck="false" autocomplete="off"
+                        aria-invalid={is_unknown.then_some("true")} oninput={set_other} value={selection.other.clone().unwrap_or_default()} /></label>
+                }
+                <button type="button" class="quiet" aria-label="Clear the selection" title="Clear the selection (Esc)"
+                    onclick={dispatch.reform(|_| Intent::Select(None))}>{"×"}</button>
+            </div>
+            if *shows_uses && picked.use_count > 0 {
+                <ul class="uses scrolling" aria-label="Uses">
+                    for &(range, ref user) in &picked.uses {
+                        <li><button type="button" class="row" onclick={dispatch.reform(move |_| Intent::GoTo(range))}>
+                            <span class="number">{range.start.line + 1}</span><span class="code">{user.to_string()}</span>
+                        </button></li>
+                    }
+                </ul>
+            }
+        </>
+    }
+}

@@ -1,0 +1,111 @@
+//! The controls for an analysis's mode and switches, made from its description.
+
+use irlens_core::Mode;
+use irlens_core::view::{Settings, Switch, SwitchKind};
+use yew::prelude::*;
+
+use super::{is_checked, value_of};
+use crate::app::{Dispatch, Intent};
+
+pub fn mode_toggle(imitated: &str, mode: Mode, dispatch: &Dispatch) -> Html {
+    let choice = |this: Mode, word: &'static str, label: &str, title: String| {
+        html! {
+            <label {title}>
+                <input type="radio" name="mode" checked={mode == this} onchange={dispatch.reform(move |_| Intent::set("mode", word))} />
+                {label}
+            </label>
+        }
+    };
+    html! {
+        <>
+            if mode == Mode::Llvm { <span class="faint imitated">{"as "}{imitated}</span> }
+            <div class="segments" role="radiogroup" aria-label="Mode">
+                {choice(Mode::Llvm, "llvm", "LLVM 22", format!("Answer as LLVM 22 does: {imitated}"))}
+                {choice(Mode::Precise, "precise", "Precise", "The best sound answer that IR Lens has".into())}
+            </div>
+        </>
+    }
+}
+
+pub fn switches<'s>(
+    switches: impl Iterator<Item = &'s Switch>,
+    settings: &Settings,
+    dispatch: &Dispatch,
+) -> Html {
+    let labelled = |switch: &Switch| {
+        let elsewhere = switch.only_in.filter(|&mode| mode != settings.mode);
+        let class = classes!("switch", settings.switches.contains_key(switch.name).then_some("is-changed"));
+        html! {
+            <div {class} title={switch.help}>
+                {control(switch, settings, elsewhere.is_some(), dispatch)}
+                if let Some(mode) = elsewhere {
+                    <small class="faint">{if mode == Mode::Llvm { "LLVM mode only" } else { "precise mode only" }}</small>
+                }
+            </div>
+        }
+    };
+    switches.map(labelled).collect()
+}
+
+fn control(switch: &Switch, settings: &Settings, disabled: bool, dispatch: &Dispatch) -> Html {
+    let (name, label, value) = (switch.name, switch.label, settings.value(switch));
+    // What is being typed is kept even while it is not yet a value that the switch takes.
+    let typed = settings.switches.get(name).map_or(value, String::as_str).to_owned();
+    let invalid = (!switch.accepts(&typed)).then_some("true");
+    let oninput = dispatch.reform(move |input: InputEvent| Intent::set(name, value_of(input)));
+    match switch.kind {
+        SwitchKind::Toggle => {
+            let onchange = dispatch
+                .reform(move |change| Intent::set(name, if is_checked(change) { "on" } else { "off" }));
+            html!(<label><input type="checkbox" checked={value == "on"} {disabled} {onchange} />{label}</label>)
+        }
+        SwitchKind::Choice(choices) => html! {
+            <label>
+                {label}
+                <Menu {label} {choices} chosen={value.to_owned()} {disabled} {oninput} />
+            </label>
+        },
+        SwitchKind::Number { max } => html! {
+            <label>{label}<input type="number" min="0" max={max.to_string()} value={typed} aria-invalid={invalid} {disabled} {oninput} /></label>
+        },
+        SwitchKind::Seed => {
+            let next = settings.number(switch).wrapping_add(1);
+            html! {
+                <>
+                    <label>{label}<input type="number" min="0" value={typed} aria-invalid={invalid} {disabled} {oninput} /></label>
+                    <button type="button" {disabled} onclick={dispatch.reform(move |_| Intent::set(name, next.to_string()))}>{"Shuffle"}</button>
+                </>
+            }
+        }
+        SwitchKind::List => html! {
+            <label>
+                {label}
+                <textarea rows={typed.split('\n').count().min(5).to_string()} placeholder="%name=value" spellcheck="false"
+                    value={typed.clone()} aria-invalid={invalid} {disabled} {oninput} />
+            </label>
+        },
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct MenuProps {
+    label: &'static str,
+    choices: &'static [(&'static str, &'static str)],
+    chosen: AttrValue,
+    disabled: bool,
+    oninput: Callback<InputEvent>,
+}
+
+/// Once the user has touched a menu, its options' attributes no longer decide what it shows.
+#[function_component]
+fn Menu(MenuProps { label, choices, chosen, disabled, oninput }: &MenuProps) -> Html {
+    let menu = use_node_ref();
+    use_effect_with((chosen.clone(), *choices, menu.clone()), |(chosen, _, menu)| {
+        menu.cast::<web_sys::HtmlSelectElement>().inspect(|menu| menu.set_value(chosen));
+    });
+    html! {
+        <select ref={menu} aria-label={*label} disabled={*disabled} {oninput}>
+            for &(word, text) in *choices { <option value={word}>{text}</option> }
+        </select>
+    }
+}

@@ -1,0 +1,40 @@
+//! The worker: a [`Workbench`] that is fed the page's messages.
+
+use gloo::events::EventListener;
+use irlens_core::view::page::Reply;
+use irlens_core::workbench::Workbench;
+use js_sys::Uint8Array;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsCast;
+use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
+
+pub fn start_worker() {
+    std::panic::set_hook(Box::new(|panic| post(&Reply::Panic(panic.to_string()))));
+    let mut workbench = Workbench::default();
+    let listener = EventListener::new(&scope(), "message", move |message| {
+        if let Some(reply) = workbench.answer(decode(message), &|stage| post(&Reply::Progress(stage))) {
+            post(&reply);
+        }
+    });
+    listener.forget();
+    post(&Reply::Ready);
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(reply: &Reply) {
+    scope().post_message(&encode(reply)).expect("bytes can be posted");
+}
+
+/// Both ends are of one build, so messages need no names or versions, and are quick to read.
+pub(crate) fn encode(message: &impl Serialize) -> Uint8Array {
+    postcard::to_allocvec(message).expect("plain data can be encoded").as_slice().into()
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(message: &Event) -> T {
+    let bytes: Uint8Array = message.unchecked_ref::<MessageEvent>().data().unchecked_into();
+    postcard::from_bytes(&bytes.to_vec()).expect("the page and its worker are of one build")
+}
