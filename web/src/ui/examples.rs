@@ -27,6 +27,17 @@ macro_rules! examples {
 
 examples! {
     "first.ll": "Bits round a loop", "Known bits · IR", [("tab", "known-bits")];
+    "pack.mir": "Packing a pixel", "Known bits · generic MIR", [("tab", "known-bits")];
+    "collisions.mir": "Hashes that collide", "Names · generic MIR", [("tab", "names"), ("switch.mode", "llvm")];
+    "nest.ll": "A nest of loops", "Loops · IR", [("tab", "loops")];
+    "sum.ll": "A loop without a PHI", "Loops · IR from clang -O0", [("tab", "loops")];
+    "sum.aarch64.mir": "That loop on AArch64", "Loops · selected MIR", [("tab", "loops")];
+    "sum.hexagon.mir": "That loop on Hexagon", "Loops · selected MIR", [("tab", "loops")];
+    "facts.ll": "Facts from branches", "Predicates · IR", [("tab", "predicates")];
+    "order.ll": "An order that is none", "Predicates · IR", [("tab", "predicates"), ("switch.order", "dominance"), ("pane", "rewrite")];
+    "aliasing.ll": "A load that stays", "Value numbers · IR", [("tab", "value-numbers")];
+    "paths.ll": "A value on every path", "Value numbers · IR", [("tab", "value-numbers")];
+    "passes.txt": "What each pass changed", "Diff · a -print-after-all dump", [("tab", "diff")];
 }
 
 impl Example {
