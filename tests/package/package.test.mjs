@@ -20,7 +20,17 @@ run("npm", "install", "--offline", "--no-audit", "--no-fund", process.env.IRLENS
 const irlens = await import(pathToFileURL(join(project, "reexport.js")));
 await irlens.init();
 
-const COMMANDS = ["check", "rename", "loops", "known-bits", "predicates", "memory-ssa", "gvn", "run", "promote"];
+const COMMANDS = [
+  "check",
+  "rename",
+  "loops",
+  "known-bits",
+  "predicates",
+  "memory-ssa",
+  "gvn",
+  "run",
+  "promote",
+];
 const programs = new URL("../programs/compiled/", import.meta.url);
 const inputs = readdirSync(programs).map((name) => [name, readFileSync(new URL(name, programs), "utf8")]);
 
@@ -29,9 +39,15 @@ for (const command of COMMANDS) {
     for (const [name, text] of inputs) {
       write(name, text);
       for (const mode of ["llvm", "precise"]) {
-        const native = JSON.parse(run(process.env.IRLENS_COMMAND, command, name, "--format=json", `--mode=${mode}`));
+        const native = JSON.parse(
+          run(process.env.IRLENS_COMMAND, command, name, "--format=json", `--mode=${mode}`),
+        );
         assert.ok(native.functions.length > 1);
-        assert.deepEqual(irlens.analyse(command, text, { mode }).functions, native.functions, `${name}, ${mode}`);
+        assert.deepEqual(
+          irlens.analyse(command, text, { mode }).functions,
+          native.functions,
+          `${name}, ${mode}`,
+        );
       }
     }
   });
@@ -40,7 +56,14 @@ for (const command of COMMANDS) {
 test("a seed shuffles alike natively and in wasm", () => {
   const [name, text] = inputs.find(([name]) => name.endsWith(".ll"));
   write(name, text);
-  const native = run(process.env.IRLENS_COMMAND, "predicates", name, "--emit", "--order=dominance", "--seed=9");
+  const native = run(
+    process.env.IRLENS_COMMAND,
+    "predicates",
+    name,
+    "--emit",
+    "--order=dominance",
+    "--seed=9",
+  );
   assert.equal(irlens.emit("predicates", text, { switches: { order: "dominance", seed: 9 } }), native);
 });
 
@@ -52,7 +75,9 @@ test("the types describe the real answers, and none is any", () => {
   }
   // An answer written out as a literal fails to compile if it has a field too many or too few.
   const answers = COMMANDS.flatMap((command) =>
-    inputs.map(([, text]) => `(${JSON.stringify(irlens.analyse(command, text))}) satisfies Answer<"${command}">;`),
+    inputs.map(
+      ([, text]) => `(${JSON.stringify(irlens.analyse(command, text))}) satisfies Answer<"${command}">;`,
+    ),
   );
   const diff = irlens.diff(inputs[0][1], inputs[0][1].replace("255", "254"));
   write(
@@ -74,6 +99,14 @@ test("it works under a bundler", () => {
      await init(wasm);
      console.log(analyse("known-bits", "%low = and i8 %x, 15\\nret i8 %low").functions[0].values.at(-1).bits);`,
   );
-  run("esbuild", "app.js", "--bundle", "--format=esm", "--loader:.wasm=binary", "--outfile=bundle.js", "--log-level=error");
+  run(
+    "esbuild",
+    "app.js",
+    "--bundle",
+    "--format=esm",
+    "--loader:.wasm=binary",
+    "--outfile=bundle.js",
+    "--log-level=error",
+  );
   assert.equal(run("node", "bundle.js"), "0000????\n");
 });

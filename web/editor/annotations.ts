@@ -39,9 +39,16 @@ const annotations = StateField.define<RangeSet<Annotation>>({
 });
 
 /** An annotation whose line and digest stay the same is not drawn again. */
-export function setAnnotations(text: Text, lines: Uint32Array, digests: Uint32Array, render: Render): StateEffect<unknown> {
+export function setAnnotations(
+  text: Text,
+  lines: Uint32Array,
+  digests: Uint32Array,
+  render: Render,
+): StateEffect<unknown> {
   const markers = Array.from(lines).flatMap((line, index) =>
-    line < text.lines ? new Annotation(render, index, line, digests[index]).range(text.line(line + 1).from) : [],
+    line < text.lines
+      ? new Annotation(render, index, line, digests[index]).range(text.line(line + 1).from)
+      : [],
   );
   return replace.of(RangeSet.of(markers, true));
 }

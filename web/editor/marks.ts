@@ -4,7 +4,8 @@ import { type Extension, RangeSet, StateEffect, StateField, type Text } from "@c
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutterLineClass } from "@codemirror/view";
 import { lineAt, offsetsOf, type Range } from "./positions";
 
-export type Mark = { kind: "line"; line: number; class: string } | { kind: "text"; range: Range; class: string };
+export type Mark =
+  { kind: "line"; line: number; class: string } | { kind: "text"; range: Range; class: string };
 
 class GutterClass extends GutterMarker {
   constructor(override readonly elementClass: string) {
@@ -49,7 +50,10 @@ export function setMarks(text: Text, layer: string, marks: Mark[]): StateEffect<
       if (from < to) decorations.push(Decoration.mark({ class: mark.class }).range(from, to));
     }
   }
-  return replace.of([layer, { decorations: Decoration.set(decorations, true), gutter: RangeSet.of(gutter, true) }]);
+  return replace.of([
+    layer,
+    { decorations: Decoration.set(decorations, true), gutter: RangeSet.of(gutter, true) },
+  ]);
 }
 
 export const marks: Extension = [
