@@ -62,7 +62,7 @@ analyses! {
 
     rename,
 
-    // induction,
+    induction,
 
     known_bits,
 
@@ -74,5 +74,5 @@ analyses! {
 
     interpreter,
 
-    // promote,
+    promote,
 }

@@ -79,21 +79,32 @@ pub(crate) fn slot_name(slot: Slot) -> String {
 }
 
 fn infix(op: &Op) -> Option<&'static str> {
-    Some(match op {
-        Op::Compare(predicate) => predicate.symbol(),
-        Op::PointerAdd | Op::Binary(BinaryOp::Add) => "+",
-        Op::Binary(BinaryOp::Sub) => "-",
-        Op::Binary(BinaryOp::Mul) => "*",
-        Op::Binary(BinaryOp::UDiv) => "/u",
-        Op::Binary(BinaryOp::SDiv) => "/s",
-        Op::Binary(BinaryOp::Shl) => "<<",
-        Op::Binary(BinaryOp::LShr) => ">>u",
-        Op::Binary(BinaryOp::AShr) => ">>s",
-        Op::Binary(BinaryOp::And) => "&",
-        Op::Binary(BinaryOp::Or) => "|",
-        Op::Binary(BinaryOp::Xor) => "^",
-        _ => return None,
-    })
+    match op {
+        Op::Compare(predicate) => Some(predicate.symbol()),
+        Op::PointerAdd => Some("+"),
+        Op::Binary(op) => op.symbol(),
+        _ => None,
+    }
+}
+
+impl BinaryOp {
+    /// `+` or `>>u`; None for an operation that is written as a function.
+    pub fn symbol(self) -> Option<&'static str> {
+        Some(match self {
+            BinaryOp::Add => "+",
+            BinaryOp::Sub => "-",
+            BinaryOp::Mul => "*",
+            BinaryOp::UDiv => "/u",
+            BinaryOp::SDiv => "/s",
+            BinaryOp::Shl => "<<",
+            BinaryOp::LShr => ">>u",
+            BinaryOp::AShr => ">>s",
+            BinaryOp::And => "&",
+            BinaryOp::Or => "|",
+            BinaryOp::Xor => "^",
+            _ => return None,
+        })
+    }
 }
 
 pub(crate) fn function_name(op: &Op, width: u32) -> String {

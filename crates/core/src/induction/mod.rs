@@ -1,0 +1,173 @@
+//! `loops`: induction variables and trip counts.
+//!
+//! Precise mode is scalar evolution over meanings, so it serves IR and every target alike:
+//!
+//! 1. Each value becomes an expression over PHIs, loads and arguments ([`values`], [`algebra`]).
+//! 2. A header PHI whose next value is itself plus something known is a recurrence ([`recurrence`]), and
+//!    so are the values made from it ([`chains`]).
+//! 3. Each exit's test is solved for the first iteration in which it holds ([`solve`]).
+//! 4. The earliest of those, plus one, is the trip count ([`count`]).
+//!
+//! All of this is wrapping arithmetic, so a count is right whenever the loop ends. Flags ([`strides`])
+//! and what is known on entry ([`facts`]) rule wrapping out or shorten the answer. A count that needs
+//! anything more carries it as an assumption, and is never given as exact.
+//!
+//! LLVM mode is the pattern matcher of Hexagon's hardware loops ([`classic`]).
+
+mod algebra;
+mod chains;
+mod classic;
+mod count;
+mod facts;
+mod recurrence;
+mod show;
+mod simplify;
+mod solve;
+mod strides;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use irlens_ir::{Int, Value};
+use rustc_hash::FxHashMap;
+
+use self::algebra::{Algebra, Expr, wrapped};
+use self::count::{Count, Test};
+use self::facts::Guards;
+use self::recurrence::Phi;
+pub(crate) use self::show::run;
+use self::solve::{Obstacle, Outcome};
+use crate::context::Context;
+use crate::flow::Loop;
+use crate::meaning::{Op, Term};
+use crate::report::Sink;
+use crate::view::About;
+
+pub(crate) static ABOUT: About = About {
+    command: "loops",
+    tab: Some("Loops"),
+    purpose: "Find loops, induction variables and trip counts",
+    imitates: Some("Hexagon's induction matcher"),
+    emits: None,
+    needs_ssa: true,
+    switches: &[],
+};
+
+/// The iterations that one function may spend on running long loops that have no closed form.
+const SIMULATION_ALLOWANCE: u32 = 1 << 17;
+
+/// The recurrences and trip counts of one function.
+struct Evolution<'a> {
+    cx: &'a Context<'a>,
+    algebra: Algebra,
+    exprs: SecondaryMap<Term, PackedOption<Expr>>,
+    /// The first term that was met for each global's or slot's address.
+    addresses: FxHashMap<(&'a Op, u32), Term>,
+    /// A named value for each large expression.
+    computed_by: FxHashMap<Expr, Term>,
+    phis: FxHashMap<Term, Phi>,
+    counts: SecondaryMap<Loop, Option<Count<'a>>>,
+    /// Those of the loop that is being counted, once they are needed.
+    guards: Guards<'a>,
+    simulation_allowance: u32,
+    sink: Sink<Event<'a>>,
+}
+
+enum Event<'a> {
+    Entered(Loop),
+    /// What the loops inside it leave behind is now known.
+    Revisited(Loop),
+    Recurrence(Term),
+    NoRecurrence(Term),
+    Tested(Box<Test>),
+    Counted(Loop, Box<Count<'a>>),
+    Derived(Value, String),
+}
+
+impl<'a> Evolution<'a> {
+    /// Outer loops come first, since inner ones start from their counters. One that rests on what an
+    /// inner loop leaves behind is looked at again afterwards.
+    fn of(cx: &'a Context<'a>, sink: Sink<Event<'a>>) -> Evolution<'a> {
+        let mut evolution = Evolution {
+            cx,
+            algebra: Algebra::default(),
+            exprs: SecondaryMap::new(),
+            addresses: FxHashMap::default(),
+            computed_by: FxHashMap::default(),
+            phis: FxHashMap::default(),
+            counts: SecondaryMap::new(),
+            guards: Guards::default(),
+            simulation_allowance: SIMULATION_ALLOWANCE,
+            sink,
+        };
+        let loops = cx.loops();
+        let mut open: Vec<Loop> = Vec::new();
+        for this in loops.all() {
+            while let Some(outer) = open.pop_if(|&mut outer| !loops.encloses(outer, this)) {
+                evolution.revisit(outer);
+            }
+            open.extend(loops[this].parent.filter(|parent| open.last() != Some(parent)));
+            evolution.visit(this);
+        }
+        open.into_iter().rev().for_each(|outer| evolution.revisit(outer));
+        evolution
+    }
+
+    fn visit(&mut self, this: Loop) {
+        self.sink.emit(|| Event::Entered(this));
+        for phi in self.find_recurrences(this) {
+            self.sink.emit(|| Event::NoRecurrence(phi));
+        }
+        self.count(this);
+    }
+
+    fn revisit(&mut self, this: Loop) {
+        let is_inner_phi = |expr: Expr| {
+            let mut phis = self.algebra.atoms(expr).filter_map(|(_, term)| self.phis.get(&term));
+            phis.any(|phi| phi.this != this && self.cx.loops().encloses(this, phi.this))
+        };
+        let phis = self.header_phis(this);
+        let mut open = phis.iter().map(|phi| &self.phis[phi]).filter(|phi| phi.recurrence.is_none());
+        let is_waiting = |test: &Test| match test.outcome {
+            Outcome::Unsolved { obstacle: Obstacle::NoRecurrence(part), .. } => is_inner_phi(part),
+            _ => false,
+        };
+        if open.any(|phi| phi.next.is_some_and(is_inner_phi))
+            || self.count_for(this).tests.iter().any(is_waiting)
+        {
+            self.sink.emit(|| Event::Revisited(this));
+            self.find_recurrences(this);
+            self.count(this);
+        }
+    }
+
+    fn count_for(&self, this: Loop) -> &Count<'a> {
+        self.counts[this].as_ref().expect("every loop has been counted")
+    }
+}
+
+/// The ranges that trip counts give to header PHIs, for other analyses.
+pub(crate) struct Counters<'a>(Evolution<'a>);
+
+/// Every value of a PHI that is not poison lies from `low` up to and including `high`, wrapping.
+pub(crate) struct CounterRange {
+    pub low: Int,
+    pub high: Int,
+    /// How often its loop's header can run, whether or not the loop ends.
+    pub most_trips: Int,
+}
+
+impl<'a> Counters<'a> {
+    pub fn of(cx: &'a Context<'a>) -> Counters<'a> {
+        Counters(Evolution::of(cx, Sink::deaf()))
+    }
+
+    pub fn range(&self, phi: Term) -> Option<CounterRange> {
+        let Phi { this, range, .. } = self.0.phis.get(&phi)?;
+        let (range, width) = (range.as_ref()?, self.0.cx.meaning()[phi].width());
+        let most_trips = algebra::natural(&(self.0.count_for(*this).last_iteration.as_ref()? + 1));
+        Some(CounterRange { low: wrapped(width, &range.low), high: wrapped(width, &range.high), most_trips })
+    }
+}

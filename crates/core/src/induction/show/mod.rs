@@ -1,0 +1,121 @@
+//! The answers of `loops`: JSON, annotations, explanations and steps.
+
+mod checklist;
+mod explain;
+mod json;
+mod notation;
+mod phrases;
+mod plot;
+mod steps;
+
+use std::cell::RefCell;
+
+use irlens_ir::Block;
+
+use super::Evolution;
+use super::classic::Attempt;
+use crate::analysis::Analysis;
+use crate::context::Context;
+use crate::flow::Loop;
+use crate::report::{Annotation, Focus, Place, Sink, Trace};
+use crate::rich;
+use crate::view::{Explanation, Mode, Piece, Rich, Settings, Tone};
+
+pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis + 'a {
+    Report { cx, mode: settings.mode, evolution: RefCell::new(Evolution::of(cx, Sink::deaf())) }
+}
+
+struct Report<'a> {
+    cx: &'a Context<'a>,
+    mode: Mode,
+    /// Showing a value's recurrence adds expressions to it.
+    evolution: RefCell<Evolution<'a>>,
+}
+
+impl Report<'_> {
+    fn attempt(&self, this: Loop) -> Attempt {
+        Attempt::on(self.cx, this, &mut Sink::deaf())
+    }
+}
+
+impl Analysis for Report<'_> {
+    fn json(&self) -> serde_json::Value {
+        self.as_json()
+    }
+
+    fn annotations(&self) -> Vec<Annotation> {
+        let (cx, loops) = (self.cx, self.cx.loops());
+        let mut annotations = structure(cx);
+        for this in loops.all() {
+            let header = Place::Block(loops[this].header);
+            match self.mode {
+                Mode::Llvm => annotations.extend(self.classic_annotations(this, &self.attempt(this))),
+                _ => annotations.push((
+                    header,
+                    self.evolution.borrow().header_annotation(this, self.evolution.borrow().count_for(this)),
+                )),
+            }
+        }
+        if self.mode == Mode::Precise {
+            let values = self.evolution.borrow_mut().describe_values();
+            annotations
+                .extend(values.into_iter().map(|(value, text)| (value.into(), Piece::Code(text).into())));
+        }
+        annotations
+    }
+
+    fn summary(&self) -> Explanation {
+        self.explain_function()
+    }
+
+    fn why(&self, focus: Focus) -> Explanation {
+        self.explain(focus.place)
+    }
+
+    fn trace(&self, _: Option<Focus>) -> Trace {
+        match self.mode {
+            Mode::Llvm => self.classic_trace(),
+            _ => steps::trace(self.cx),
+        }
+    }
+}
+
+/// `loop`, in a colour of its own.
+fn loop_label(cx: &Context, this: Loop) -> Piece {
+    let depth = cx.loops()[this].depth;
+    Piece::label(
+        if depth == 1 { "loop".into() } else { format!("loop, depth {depth}") },
+        Tone::Group(this.as_u32()),
+    )
+}
+
+/// What the branches of a loop are to it. An exit is marked for the innermost loop that it leaves.
+fn branch_annotations(cx: &Context, this: Loop) -> Vec<Annotation> {
+    let (loops, data) = (cx.loops(), &cx.loops()[this]);
+    let latches = data.latches.iter().map(|&latch| (latch, "latch"));
+    let exits = data
+        .exits
+        .iter()
+        .filter(|&&(from, _)| loops.innermost(from) == Some(this))
+        .map(|&(from, _)| (from, "exit"));
+    let mut roles: Vec<(Block, &str)> =
+        data.preheader.map(|block| (block, "preheader")).into_iter().chain(latches).chain(exits).collect();
+    roles.sort_by_key(|&(block, _)| block);
+    roles.dedup();
+    let annotate = |roles: &[(Block, &str)]| {
+        let words: Vec<&str> = roles.iter().map(|&(_, role)| role).collect();
+        let label = Piece::label(words.join(" and "), Tone::Group(this.as_u32()));
+        Some((cx.function().last_inst(roles[0].0)?.into(), rich![label, " of ", cx.block(data.header)]))
+    };
+    roles.chunk_by(|first, second| first.0 == second.0).filter_map(annotate).collect()
+}
+
+fn structure(cx: &Context) -> Vec<Annotation> {
+    let mut annotations: Vec<_> = cx.loops().all().flat_map(|this| branch_annotations(cx, this)).collect();
+    let closes = |&(from, to): &(Block, Block)| {
+        let text: Rich = rich![Piece::label("irreducible cycle", Tone::Bad), " through ", cx.block(to)];
+        Some((cx.function().last_inst(from)?.into(), text))
+    };
+    annotations.extend(cx.loops().irreducible_edges().iter().filter_map(closes));
+    annotations
+}

@@ -1,0 +1,129 @@
+//! Tests for equality: `start + step·k = 0`, modulo the width.
+
+use irlens_ir::{Int, IntPredicate};
+
+use super::{Assumption, Method, Outcome, wrapping};
+use crate::induction::Evolution;
+use crate::induction::algebra::{Expr, Node};
+use crate::induction::chains::{Linear, Site};
+use crate::induction::strides::Stride;
+use crate::meaning::BinaryOp;
+
+impl Evolution<'_> {
+    pub(super) fn solve_equality(
+        &mut self,
+        stays: IntPredicate,
+        left: Expr,
+        right: Expr,
+        site: Site,
+    ) -> Outcome {
+        let difference = self.algebra.sub(left, right);
+        let mut unproven = Vec::new();
+        let linear = self.linear(difference, site, &mut unproven);
+        if let Some((narrow, signed, target)) = self.extension_in(difference, site) {
+            let bits = self.algebra[narrow].width;
+            let fits = self.survives_truncation(target, bits, signed);
+            if self.algebra.is_one(fits) || stays == IntPredicate::Ne && !unproven.is_empty() {
+                let target = self.algebra.resize(target, bits, false);
+                let outcome = self.solve_equality(stays, narrow, target, site);
+                return self.only_if(outcome, fits, site);
+            }
+        }
+        let linear = match linear {
+            Ok(linear) => linear,
+            Err(obstacle) => return obstacle.into(),
+        };
+        let zero = self.algebra.number(difference, 0);
+        let outcome = self.solve_numbers(stays, linear, zero).unwrap_or_else(|| {
+            self.read_guards(site.this);
+            if self.algebra.is_zero(linear.step) {
+                let leaves = self.algebra.compare(stays.inverse(), linear.start, zero);
+                self.solve_invariant(leaves, site)
+            } else if stays == IntPredicate::Eq {
+                self.leave_zero(linear, site)
+            } else {
+                self.reach_zero(linear, left, right, site)
+            }
+        });
+        self.assuming(outcome, unproven)
+    }
+
+    /// If all that changes in a difference is one extension: what it extends, whether as signed, and
+    /// the value of the extension at which the difference is zero.
+    fn extension_in(&mut self, difference: Expr, site: Site) -> Option<(Expr, bool, Expr)> {
+        let (_, mut parts) = self.algebra.summands(difference);
+        parts.retain(|&mut (part, _)| !self.is_invariant(part, site.this));
+        let [(extension, factor)] = &parts[..] else { return None };
+        let Node::Extend { signed, narrow } = self.algebra[*extension].node else { return None };
+        let oriented = factor.abs().is_one().then(|| self.algebra.scale(difference, factor.clone()))?;
+        Some((narrow, signed, self.algebra.sub(*extension, oriented)))
+    }
+
+    /// The loop goes on only while the difference is zero, so for one iteration at most.
+    fn leave_zero(&mut self, Linear { start, step }: Linear, site: Site) -> Outcome {
+        let starts_at_zero = self.algebra.compare_to(IntPredicate::Eq, start, 0);
+        let first = self.algebra.resize(starts_at_zero, 8, false);
+        let [moves, leaves_at_once] =
+            [step, start].map(|part| self.algebra.compare_to(IntPredicate::Ne, part, 0));
+        let provided = self.algebra.binary(BinaryOp::Or, moves, leaves_at_once);
+        let outcome = Outcome::Solved(self.solution(first, Method::LeavesAtOnce));
+        self.only_if(outcome, provided, site)
+    }
+
+    fn reach_zero(&mut self, linear: Linear, left: Expr, right: Expr, site: Site) -> Outcome {
+        let known_step = self.algebra.as_constant(linear.step).cloned();
+        let upwards = Linear { start: self.algebra.negate(linear.start), ..linear };
+        let downwards = Linear { step: self.algebra.negate(linear.step), ..linear };
+        let forwards = if known_step.as_ref().is_some_and(Int::is_negative) { downwards } else { upwards };
+        let stride = match known_step {
+            Some(ref step) if step.abs().is_power_of_two() => None,
+            _ => self.stride_of_difference(left, right, site),
+        };
+        let (first, provided) = match (stride, known_step) {
+            (Some((stride, is_negated)), _) => {
+                let falls = self.stride_goes(&stride, !is_negated);
+                let ([up, up_lands], [down, down_lands]) =
+                    (self.whole_steps(upwards), self.whole_steps(downwards));
+                (self.algebra.select(falls, down, up), self.algebra.select(falls, down_lands, up_lands))
+            }
+            (None, Some(step)) => self.steps_with_wrapping(forwards.start, &step.abs()),
+            (None, None) => {
+                let [first, lands] = self.whole_steps(forwards);
+                let (mut solution, lands) = (self.solution(first, Method::Equation), self.simplify(lands));
+                solution
+                    .assumptions
+                    .extend((!self.algebra.is_one(lands)).then_some(Assumption::Lands(lands)));
+                return Outcome::Solved(solution);
+            }
+        };
+        let outcome = Outcome::Solved(self.solution(first, Method::Equation));
+        self.only_if(outcome, provided, site)
+    }
+
+    /// The stride of the only side that changes, and whether that is the right side.
+    fn stride_of_difference(&mut self, left: Expr, right: Expr, site: Site) -> Option<(Stride, bool)> {
+        let is_right = self.is_invariant(left, site.this);
+        let (moving, fixed) = if is_right { (right, left) } else { (left, right) };
+        self.is_invariant(fixed, site.this).then_some(())?;
+        let stride = self.stride(moving, false, site).or_else(|| self.stride(moving, true, site))?;
+        Some((stride, is_right))
+    }
+
+    /// The steps that cover the distance `start` without wrapping, and the condition that some do.
+    fn whole_steps(&mut self, Linear { start: distance, step }: Linear) -> [Expr; 2] {
+        let divisor = self.algebra.binary_by(BinaryOp::UMax, step, Int::one(self.algebra[step].width));
+        let steps = self.algebra.binary(BinaryOp::UDiv, distance, divisor);
+        let covered = self.algebra.mul(steps, step);
+        [steps, self.algebra.compare(IntPredicate::Eq, covered, distance)]
+    }
+
+    /// A step of `odd·2^t` covers a distance only if 2^t divides it. Then the rest is divided by `odd`
+    /// on the circle of the remaining bits, where an odd number has an inverse.
+    fn steps_with_wrapping(&mut self, distance: Expr, step: &Int) -> (Expr, Expr) {
+        let (width, twos) = (step.width(), step.trailing_zeros());
+        let rest = self.algebra.binary_by(BinaryOp::And, distance, Int::low_bits(width, twos));
+        let scaled = self.algebra.scale(distance, wrapping::inverse(&step.lshr(twos)));
+        let steps = self.algebra.binary_by(BinaryOp::LShr, scaled, Int::new(width, twos.into()));
+        (steps, self.algebra.compare_to(IntPredicate::Eq, rest, 0))
+    }
+}

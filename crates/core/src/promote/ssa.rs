@@ -1,0 +1,177 @@
+//! Cytron's construction of SSA form, for the slots that allow it.
+
+use cranelift_entity::SecondaryMap;
+use irlens_ir::{Block, Inst, Operand, Value};
+
+use super::slots::{Access, Slot};
+use crate::context::Context;
+use crate::flow::Frontiers;
+use crate::report::Sink;
+
+/// How often the PHIs are gone through for those that merge only one value.
+const ROUNDS: usize = 8;
+
+/// What a slot holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Held {
+    /// Nothing has been stored.
+    Undefined,
+    Value(Value),
+    /// A new PHI, by its place among them.
+    Phi(usize),
+}
+
+pub struct Phi {
+    /// By its place among the slots.
+    pub slot: usize,
+    pub block: Block,
+    /// One for each edge.
+    pub inputs: Vec<(Held, Block)>,
+    /// What stands for it, if all of its inputs are that or the PHI itself.
+    pub same_as: Option<Held>,
+    pub is_read: bool,
+}
+
+pub enum Event {
+    Judged { slot: usize },
+    Placed { phi: usize },
+    Stored { slot: usize, store: Inst, held: Held },
+    Loaded { slot: usize, load: Value, held: Held },
+    Dropped { phi: usize },
+}
+
+#[derive(Default)]
+pub struct Ssa {
+    pub phis: Vec<Phi>,
+    /// What each load of a promoted slot gives.
+    loaded: SecondaryMap<Value, Option<Held>>,
+}
+
+impl Phi {
+    pub fn is_needed(&self) -> bool {
+        self.is_read && self.same_as.is_none()
+    }
+}
+
+impl Ssa {
+    pub fn build(cx: &Context, slots: &[Slot], sink: &mut Sink<Event>) -> Ssa {
+        let mut ssa = Ssa::default();
+        (0..slots.len()).for_each(|slot| sink.emit(|| Event::Judged { slot }));
+        if slots.iter().any(|slot| slot.refusal.is_none()) {
+            ssa.place_phis(cx, slots, sink);
+            ssa.rename(cx, slots, sink);
+            ssa.prune(sink);
+        }
+        ssa
+    }
+
+    /// What stands for a load in the end; None if the load stays.
+    pub fn loaded(&self, load: Value) -> Option<Held> {
+        self.loaded[load].map(|held| self.resolved(held))
+    }
+
+    pub fn resolved(&self, mut held: Held) -> Held {
+        while let Held::Phi(phi) = held
+            && let Some(same) = self.phis[phi].same_as
+        {
+            held = same;
+        }
+        held
+    }
+
+    fn place_phis(&mut self, cx: &Context, slots: &[Slot], sink: &mut Sink<Event>) {
+        let mut frontiers = Frontiers::new(cx.cfg(), cx.dominators());
+        for (slot, data) in slots.iter().enumerate().filter(|(_, data)| data.refusal.is_none()) {
+            let (mut storing, mut crosses_blocks) = (Vec::new(), false);
+            for &(inst, access) in &data.accesses {
+                let block = cx.function()[inst].block;
+                match access {
+                    Access::Store(_) if storing.last() != Some(&block) => storing.push(block),
+                    Access::Load(_) => crosses_blocks |= storing.last() != Some(&block),
+                    _ => {}
+                }
+            }
+            for block in if crosses_blocks { frontiers.iterated(&storing, |_| true) } else { Vec::new() } {
+                sink.emit(|| Event::Placed { phi: self.phis.len() });
+                self.phis.push(Phi { slot, block, inputs: Vec::new(), same_as: None, is_read: false });
+            }
+        }
+    }
+
+    /// Walks down the dominator tree with what each slot holds, undoing a subtree's stores on leaving it.
+    fn rename(&mut self, cx: &Context, slots: &[Slot], sink: &mut Sink<Event>) {
+        let (function, dominators) = (cx.function(), cx.dominators());
+        let mut accesses: SecondaryMap<Inst, Option<(usize, Access)>> = SecondaryMap::new();
+        for (slot, data) in slots.iter().enumerate().filter(|(_, data)| data.refusal.is_none()) {
+            data.accesses.iter().for_each(|&(inst, access)| accesses[inst] = Some((slot, access)));
+        }
+        let mut phis_of: SecondaryMap<Block, Vec<usize>> = SecondaryMap::new();
+        self.phis.iter().enumerate().for_each(|(phi, data)| phis_of[data.block].push(phi));
+        let mut current = vec![Held::Undefined; slots.len()];
+        let mut overwritten: Vec<(Block, usize, Held)> = Vec::new();
+        let unreachable = function.blocks.keys().filter(|&block| !cx.cfg().is_reachable(block));
+        for block in dominators.pre_order().iter().copied().chain(unreachable) {
+            while let Some((_, slot, held)) =
+                overwritten.pop_if(|&mut (storing, ..)| !dominators.dominates(storing, block))
+            {
+                current[slot] = held;
+            }
+            let mut store = |current: &mut [Held], slot: usize, held: Held| {
+                overwritten.push((block, slot, std::mem::replace(&mut current[slot], held)));
+            };
+            phis_of[block].iter().for_each(|&phi| store(&mut current, self.phis[phi].slot, Held::Phi(phi)));
+            for inst in function.insts_of(block) {
+                match accesses[inst] {
+                    // Unreachable code may use a value before defining it, so its stores are not followed.
+                    Some((slot, Access::Store(value))) if cx.cfg().is_reachable(block) => {
+                        let held = self.loaded[value].unwrap_or(Held::Value(value));
+                        store(&mut current, slot, held);
+                        sink.emit(|| Event::Stored { slot, store: inst, held });
+                    }
+                    Some((slot, Access::Load(load))) => {
+                        self.loaded[load] = Some(current[slot]);
+                        sink.emit(|| Event::Loaded { slot, load, held: current[slot] });
+                    }
+                    _ => {}
+                }
+            }
+            let targets = function.last_inst(block).into_iter().flat_map(|last| function.operands_of(last));
+            for &phi in targets.filter_map(Operand::block).flat_map(|to| &phis_of[to]) {
+                let phi = &mut self.phis[phi];
+                phi.inputs.push((current[phi.slot], block));
+            }
+        }
+    }
+
+    /// Drops the PHIs that merge one value, and those that no load reads.
+    fn prune(&mut self, sink: &mut Sink<Event>) {
+        for _ in 0..ROUNDS {
+            let mut has_changed = false;
+            for phi in 0..self.phis.len() {
+                let inputs = self.phis[phi].inputs.iter().map(|&(held, _)| self.resolved(held));
+                let mut others = inputs.filter(|&held| held != Held::Phi(phi));
+                let only = others.next().filter(|&first| others.all(|held| held == first));
+                if only.is_some() && self.phis[phi].same_as.is_none() {
+                    (self.phis[phi].same_as, has_changed) = (only, true);
+                }
+            }
+            if !has_changed {
+                break;
+            }
+        }
+        let mut waiting: Vec<Held> = self.loaded.values().flatten().copied().collect();
+        while let Some(held) = waiting.pop() {
+            if let Held::Phi(phi) = self.resolved(held)
+                && !std::mem::replace(&mut self.phis[phi].is_read, true)
+            {
+                waiting.extend(self.phis[phi].inputs.iter().map(|&(held, _)| held));
+            }
+        }
+        for (phi, data) in self.phis.iter_mut().enumerate() {
+            data.inputs.sort_by_key(|&(_, from)| from);
+            if !data.is_needed() {
+                sink.emit(|| Event::Dropped { phi });
+            }
+        }
+    }
+}
