@@ -5,8 +5,9 @@
 
 use std::fmt::Write;
 
-use irlens_ir::{Attribute, Call, Flags, Function, Inst, Name, Span};
+use irlens_ir::{Attribute, Call, Detail, Flags, Function, Inst, Name, Opcode, Span, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::draft::{AdditionKind, Holder};
 use super::events::Event;
@@ -21,10 +22,26 @@ pub(super) struct Loss {
 }
 
 #[derive(Default)]
-pub(super) struct Losses {
+pub(super) struct Losses<'a> {
     pub by_inst: FxHashMap<Inst, Loss>,
     /// The inputs that compute the number for which a PHI stands. Their claims are the PHI's.
     pub behind_phi: FxHashMap<Holder, Vec<Holder>>,
+    /// Each PHI, with how many inputs were behind it, and what they have been made fit to stand for.
+    /// PHIs form long chains and cycles, which need not be followed twice.
+    weakened_phis: FxHashSet<(Holder, usize, Option<Profile<'a>>)>,
+}
+
+/// All that an instruction claims.
+#[derive(PartialEq, Eq, Hash)]
+struct Profile<'a> {
+    operation: (Opcode, Option<&'a Type>),
+    flags: Flags,
+    promises: Vec<(usize, &'a str)>,
+}
+
+/// The same flag means something else on another opcode, or on a `getelementptr` with other steps.
+fn operation(function: &Function, inst: Inst) -> (Opcode, Option<&Type>) {
+    (function[inst].opcode, if let Detail::Source(ty) = &function[inst].detail { Some(ty) } else { None })
 }
 
 /// These attributes promise something of a value. All others say how it is passed.
@@ -74,9 +91,8 @@ impl<'a> Pass<'a> {
         if self.function.is_mir() {
             return;
         }
-        let (mut waiting, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut next = Some(holder);
-        while let Some(holder) = next.map(|holder| self.draft.current(holder)) {
+        let mut waiting: SmallVec<[Holder; 4]> = smallvec![holder];
+        while let Some(holder) = waiting.pop().map(|holder| self.draft.current(holder)) {
             let term = match holder {
                 Holder::Term(term) => Some(term),
                 Holder::Added(added) => {
@@ -88,10 +104,20 @@ impl<'a> Pass<'a> {
             if let Some(inst) = term.and_then(|term| self.meaning[term].inst) {
                 self.keep_common_claims(inst, other);
             }
-            waiting.extend(
-                self.losses.behind_phi.get(&holder).into_iter().flatten().filter(|&&it| seen.insert(it)),
-            );
-            next = waiting.pop();
+            if let Some(behind) = self.losses.behind_phi.get(&holder) {
+                let profile = other.map(|other| self.profile(other));
+                if self.losses.weakened_phis.insert((holder, behind.len(), profile)) {
+                    waiting.extend_from_slice(behind);
+                }
+            }
+        }
+    }
+
+    fn profile(&self, inst: Inst) -> Profile<'a> {
+        Profile {
+            operation: operation(self.function, inst),
+            flags: self.flags_left(inst),
+            promises: self.claims_left(inst).map(|(place, text, _)| (place, text)).collect(),
         }
     }
 
@@ -106,13 +132,7 @@ impl<'a> Pass<'a> {
 
     fn keep_common_claims(&mut self, inst: Inst, other: Option<Inst>) {
         let function = self.function;
-        // The same flag means something else on another operation, or with other steps.
-        let source = |inst: Inst| {
-            if let irlens_ir::Detail::Source(ty) = &function[inst].detail { Some(ty) } else { None }
-        };
-        let other = other.filter(|&other| {
-            function[other].opcode == function[inst].opcode && source(other) == source(inst)
-        });
+        let other = other.filter(|&other| operation(function, other) == operation(function, inst));
         let flags = self.flags_left(inst) - other.map_or(Flags::empty(), |other| self.flags_left(other));
         let shared: FxHashSet<_> =
             other.into_iter().flat_map(|other| self.claims_left(other)).map(|it| (it.0, it.1)).collect();

@@ -1,20 +1,25 @@
 //! The working copy of an IR function, as edits of its text.
 
+use std::cell::OnceCell;
+
 use cranelift_entity::{EntityRef, SecondaryMap};
-use irlens_ir::{Block, FloatKind, Inst, Int, LocalName, Opcode, Quoted, Role, Span, Type};
+use irlens_ir::{Block, Function, Inst, LocalName, Named, Operand, Role, Span};
+use rustc_hash::FxHashMap;
 
 use super::claims::spell_flags;
 use super::draft::{Added, Addition, AdditionKind, Holder};
+use super::literals::spell_literal;
 use super::pass::Pass;
 use super::scoped::Position;
-use super::table::Expression;
-use crate::meaning::{Op, Term};
+use crate::meaning::Term;
 use crate::rewrite::{self, Edit, Rewriter};
 
 struct Emitter<'p, 'a> {
     pass: &'p Pass<'a>,
     /// Only the additions that something uses have names.
     names: SecondaryMap<Added, Option<String>>,
+    /// How often each block's terminator names each successor.
+    edges: OnceCell<FxHashMap<(Block, Block), usize>>,
 }
 
 pub(super) fn edits(pass: &Pass) -> Vec<Edit> {
@@ -23,7 +28,7 @@ pub(super) fn edits(pass: &Pass) -> Vec<Edit> {
         |inst: Inst| function[inst].result().is_some_and(|it| pass.draft.replacements[it.into()].is_some());
     let mut rewriter = Rewriter::new(pass.cx, function.insts.keys().filter(|&inst| is_removed(inst)));
     let substitutes = substitutes(pass, is_removed);
-    let mut emitter = Emitter { pass, names: SecondaryMap::new() };
+    let mut emitter = Emitter { pass, names: SecondaryMap::new(), edges: OnceCell::new() };
     emitter.name_additions(&mut rewriter, substitutes.iter().map(|&(_, holder)| holder).collect());
     for (added, addition) in &pass.draft.additions {
         emitter.write(&mut rewriter, added, addition);
@@ -45,7 +50,7 @@ fn substitutes(pass: &Pass, is_removed: impl Fn(Inst) -> bool) -> Vec<(u32, Hold
     let mut insts = function.insts.iter().peekable();
     let mut found = Vec::new();
     for mention in function.mentions.iter().filter(|mention| mention.role != Role::Definition) {
-        let irlens_ir::Named::Value(value) = mention.of else { continue };
+        let Named::Value(value) = mention.of else { continue };
         while insts.next_if(|(_, data)| data.span.end <= mention.span.start).is_some() {}
         let user = insts.peek().filter(|_| mention.role == Role::Use).map(|&(inst, _)| inst);
         let holder = match user {
@@ -115,8 +120,8 @@ impl Emitter<'_, '_> {
             let input = inputs.iter().find(|&&(source, _)| source == from);
             let value =
                 input.map_or_else(|| "poison".to_owned(), |&(_, holder)| self.spell(rewriter, holder));
-            let exits = function.last_inst(from).map_or(&[][..], |last| function.operands_of(last));
-            let edges = exits.iter().filter(|exit| exit.block() == Some(block));
+
+            let edges = 0..self.edges.get_or_init(|| count_edges(function))[&(from, block)];
             entries.extend(edges.map(|_| format!("[ {value}, {} ]", rewriter.block(from))));
         }
         entries.join(", ")
@@ -169,50 +174,12 @@ impl Emitter<'_, '_> {
     }
 }
 
-/// As IR spells it, without its type.
-pub(super) fn spell_literal(literal: &Expression) -> String {
-    match (literal.op(), literal.ty.vector()) {
-        (Some(Op::Constant(int)), Some(_)) if int.is_zero() => "zeroinitializer".into(),
-        (Some(Op::Constant(int)), Some(vector)) => {
-            format!("splat ({} {})", vector.element, spell_scalar(int, &vector.element))
+fn count_edges(function: &Function) -> FxHashMap<(Block, Block), usize> {
+    let mut edges = FxHashMap::default();
+    for last in function.blocks.keys().filter_map(|block| function.last_inst(block)) {
+        for to in function.operands_of(last).iter().filter_map(Operand::block) {
+            *edges.entry((function[last].block, to)).or_default() += 1;
         }
-        (Some(Op::Constant(int)), None) => spell_scalar(int, &literal.ty),
-        (Some(Op::Global(name)), _) if name.parse::<u32>().is_ok() => format!("@{name}"),
-        (Some(Op::Global(name)), _) => format!("@{}", Quoted(name)),
-        (Some(Op::Undef), _) => "undef".into(),
-        _ => "poison".into(),
     }
-}
-
-fn spell_scalar(int: &Int, ty: &Type) -> String {
-    let word = |index: u32| int.resize(128).extract(64 * index, 64).to_u64().unwrap_or(0);
-    match ty {
-        Type::Int(1) => int.is_one().to_string(),
-        Type::Pointer(_) if int.is_zero() => "null".into(),
-        Type::Pointer(_) => format!("{} (i{} {int} to {ty})", Opcode::IntToPtr.keyword(), int.width()),
-        Type::Float(FloatKind::Half) => format!("0xH{:04X}", word(0)),
-        Type::Float(FloatKind::BFloat) => format!("0xR{:04X}", word(0)),
-        Type::Float(FloatKind::Float) => spell_double(widen(word(0) as u32)),
-        Type::Float(FloatKind::Double) => spell_double(word(0)),
-        Type::Float(FloatKind::X86Fp80) => format!("0xK{:04X}{:016X}", word(1), word(0)),
-        Type::Float(FloatKind::Fp128) => format!("0xL{:016X}{:016X}", word(0), word(1)),
-        Type::Float(FloatKind::PpcFp128) => format!("0xM{:016X}{:016X}", word(0), word(1)),
-        _ => int.to_signed_string(),
-    }
-}
-
-/// IR writes a float as the double of the same value. Converting a NaN could change its bits.
-fn widen(bits: u32) -> u64 {
-    let float = f32::from_bits(bits);
-    let nan = u64::from(bits >> 31) << 63 | 0x7ff << 52 | u64::from(bits & 0x7f_ffff) << 29;
-    if float.is_nan() { nan } else { f64::from(float).to_bits() }
-}
-
-fn spell_double(bits: u64) -> String {
-    let double = f64::from_bits(bits);
-    if (double * 64.0).fract() == 0.0 && double.abs() < 1e9 {
-        format!("{double:?}")
-    } else {
-        format!("0x{bits:016X}")
-    }
+    edges
 }

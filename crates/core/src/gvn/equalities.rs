@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use irlens_ir::{Block, FloatPredicate, Inst, Int, IntPredicate, Type};
 
+use super::draft::Holder;
 use super::events::Event;
 use super::pass::Pass;
 use super::scoped::Position;
 use super::table::{Expression, Number, Operator};
-use crate::flow::{Claim, Condition, Origin};
+use crate::flow::{Claim, Condition, Origin, Point};
 use crate::meaning::Op;
 
 impl Pass<'_> {
@@ -33,7 +34,7 @@ impl Pass<'_> {
     }
 
     pub fn learn_from_assume(&mut self, inst: Inst) {
-        let after = crate::flow::Point { block: self.function[inst].block, index: inst.as_u32() + 1 };
+        let after = Point { block: self.function[inst].block, index: inst.as_u32() + 1 };
         let conditions = self.cx.conditions().at(self.cx, after);
         for condition in conditions.take_while(|condition| condition.origin == Origin::Assume(inst)) {
             self.learn(condition, Position::after(self.function, inst));
@@ -41,7 +42,7 @@ impl Pass<'_> {
     }
 
     fn learn(&mut self, condition: &Condition, from: Position) {
-        let number = self.number_of(super::draft::Holder::Term(condition.claim.term()));
+        let number = self.number_of(Holder::Term(condition.claim.term()));
         let tested = self.table[number].expression.clone();
         let equate = |pass: &mut Pass, left, right| pass.equate(left, right, from, condition.origin);
         match &condition.claim {
@@ -72,18 +73,21 @@ impl Pass<'_> {
             // Equal pointers may point into different objects, but null points into none.
             let is_stack = matches!(self.table[left].expression.operator, Operator::Unique(term) if matches!(self.meaning[term].op, Op::Alloca { .. }));
             let is_safe = !ty.is_pointer()
-                || (constant.is_some_and(Int::is_zero) && *ty == Type::Pointer(0) && !is_stack);
+                || (constant.is_some_and(Int::is_zero)
+                    && *ty == Type::Pointer(0)
+                    && !is_stack
+                    && !self.is_null_valid());
             return is_safe && predicate == if holds { IntPredicate::Eq } else { IntPredicate::Ne };
         }
         // Zeros of either sign are equal, and so may denormals be. Other IEEE numbers have one form.
-        let is_normal = |bits: &Int| match bits.width() {
-            32 => f32::from_bits(bits.to_u64().unwrap_or(0) as u32).is_normal(),
-            64 => f64::from_bits(bits.to_u64().unwrap_or(0)).is_normal(),
-            _ => false,
-        };
         let equal = if holds { FloatPredicate::Oeq } else { FloatPredicate::Une };
         compare.spelled().is_some_and(|spelled| spelled.predicate == Some(equal))
-            && constant.is_some_and(is_normal)
+            && self.table.float(right).is_some_and(|number| number != 0.0)
+    }
+
+    fn is_null_valid(&self) -> bool {
+        let mut attributes = self.function.signature.iter().map(|signature| &signature.attributes.function);
+        attributes.any(|list| self.cx.module().find_attribute(list, "null_pointer_is_valid").is_some())
     }
 
     /// The later of two numbers gives way to the earlier, and anything to a constant.

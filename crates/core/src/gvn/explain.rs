@@ -198,14 +198,14 @@ impl Pass<'_> {
                 "Nothing is numbered here, because no path from the entry leads here.".into()
             }
             Some(inst) => rich![
-                "It has no value to number. Before it, memory is in state ",
+                "It has no value to number. Before it, memory is as of ",
                 self.memory.state(ssa.before(inst)),
                 "."
             ],
             None => rich![
-                "It starts with memory in state ",
+                "At its start memory is as of ",
                 self.memory.state(ssa.at_start(block)),
-                ", and ends in ",
+                ", and at its end as of ",
                 self.memory.state(ssa.at_end(block)),
                 "."
             ],

@@ -67,7 +67,7 @@ impl Pass<'_> {
                 self.call(inst, term, position)
             }
             Opcode::PtrToAddr => Some(self.spelled(inst, term, position)),
-            opcode if is_opaque => is_pure(opcode).then(|| self.spelled(inst, term, position)),
+            opcode if is_opaque => opcode.is_pure().then(|| self.spelled(inst, term, position)),
             _ => self.generic(term, position),
         }
     }
@@ -196,12 +196,4 @@ impl Pass<'_> {
         };
         Some([pick(base)?, pick(derived)?])
     }
-}
-
-/// Whether an IR instruction is a function of its operands and of what it spells.
-fn is_pure(opcode: Opcode) -> bool {
-    use Opcode::*;
-    (FNeg..=InsertValue).contains(&opcode)
-        || opcode.is_cast()
-        || matches!(opcode, GetElementPtr | ICmp | FCmp | Select | Freeze)
 }

@@ -59,7 +59,7 @@ impl Pass<'_> {
             pointer: self.operand_number(self.meaning[term].args[0], position),
             query: self.memory.query(inst),
         };
-        let clobber = self.find_clobber(term, self.memory.ssa().before(inst), &read.query, None);
+        let clobber = self.clobber_of_read(&read, self.memory.ssa().before(inst), None);
         let number = self.number_of_read(&read, clobber);
         self.assign(term, number);
         if self.replace_by_leader(inst, term, number) {
@@ -127,11 +127,43 @@ impl Pass<'_> {
         at_end_of: Option<Block>,
     ) -> State {
         let clobber = self.memory.walk(from, query, &mut self.recorder.sink);
-        if at_end_of.is_none() {
+        if at_end_of.is_none() && from == self.memory.ssa().before(query.inst) {
             self.clobbers[query.inst] = Some(clobber);
         }
         self.recorder.emit(|| Event::Clobber { term, at_end_of, from, query: query.clone(), clobber });
         clobber
+    }
+
+    /// The clobber of a read, passing a store that can only write back what the read's address holds.
+    pub fn clobber_of_read(&mut self, read: &Read, from: State, at_end_of: Option<Block>) -> State {
+        let clobber = self.find_clobber(read.load, from, &read.query, at_end_of);
+        let State::Def(store) = clobber else { return clobber };
+        let Some(loaded_in) = self.state_written_back(store, read) else { return clobber };
+        if self.memory.walk(self.memory.ssa().before(store), &read.query, &mut self.recorder.sink)
+            != loaded_in
+        {
+            return clobber;
+        }
+        self.recorder.emit(|| Event::WrittenBack { term: read.load, store, clobber: loaded_in });
+        loaded_in
+    }
+
+    /// The state in which the value that a store writes was loaded from the read's own address. Both
+    /// must be aligned to their size, so that they touch the same bytes or none in common.
+    fn state_written_back(&self, store: Inst, read: &Read) -> Option<State> {
+        let &[term] = self.meaning.terms_of(store) else { return None };
+        let (Op::Store, &[_, value]) = (&self.meaning[term].op, &self.meaning[term].args[..]) else {
+            return None;
+        };
+        let stored = &self.table[self.number_of(Holder::Term(value))].expression;
+        let Address { root, offset } = self.table[read.pointer].address;
+        let is_reload = stored.operator == Operator::Load { offset, is_atomic: false }
+            && stored.operands[0] == root
+            && stored.ty == read.ty;
+        let size = self.size_of(&read.ty).filter(|_| is_reload && !read.is_atomic && self.is_plain(store))?;
+        let is_aligned =
+            |inst: Inst| self.function[inst].access().and_then(|access| access.align) >= Some(size);
+        stored.state.filter(|_| is_aligned(store) && is_aligned(read.query.inst))
     }
 
     pub fn number_of_read(&mut self, read: &Read, clobber: State) -> Number {

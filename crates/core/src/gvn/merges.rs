@@ -24,6 +24,8 @@ struct Join {
     block: Block,
     read: Read,
     number: Number,
+    /// The join whose search first led here.
+    asked_by: Option<usize>,
     inputs: Vec<(Block, Input)>,
 }
 
@@ -44,6 +46,8 @@ enum Link {
 struct Search {
     joins: Vec<Join>,
     by_block: FxHashMap<Block, usize>,
+    /// The join whose predecessors are being asked.
+    current: usize,
     /// In this search one predecessor may lack the value, but none may lead to another join.
     may_move: bool,
     moved_to: Option<Block>,
@@ -94,11 +98,35 @@ impl Pass<'_> {
         clobber: State,
         may_move: bool,
     ) -> Result<Search, Obstacle> {
-        let mut search =
-            Search { joins: Vec::new(), by_block: FxHashMap::default(), may_move, moved_to: None };
+        let mut search = Search {
+            joins: Vec::new(),
+            by_block: FxHashMap::default(),
+            current: 0,
+            may_move,
+            moved_to: None,
+        };
         self.join(&mut search, block, read.clone(), clobber)?;
-        let (mut next, mut paths, mut not_visited) = (0, 0, None);
-        while let Some(&Join { block, .. }) = search.joins.get(next) {
+        let outcome = self.ask_joins(&mut search);
+        if let Err(obstacle) = outcome
+            && !may_move
+            && !matches!(obstacle, Obstacle::NotVisited(_))
+        {
+            // Without this, each of many loads in a row would search back past all the others.
+            let chain = std::iter::successors(search.joins.get(search.current), |join| {
+                search.joins.get(join.asked_by?)
+            });
+            self.dead_ends.extend(chain.map(|join| ((join.block, join.number), obstacle)));
+        }
+        outcome.map(|()| search)
+    }
+
+    fn ask_joins(&mut self, search: &mut Search) -> Result<(), Obstacle> {
+        let (mut paths, mut not_visited) = (0, None);
+        while let Some(&Join { block, number, .. }) = search.joins.get(search.current) {
+            // The first join is always asked, so that each load has its own account of why it stays.
+            if let Some(&obstacle) = self.dead_ends.get(&(block, number)).filter(|_| search.current > 0) {
+                return Err(obstacle);
+            }
             let predecessors = self.open_predecessors(block).ok_or(Obstacle::NoPhi(block))?;
             paths += predecessors.len();
             if paths > MOST_PATHS {
@@ -106,15 +134,15 @@ impl Pass<'_> {
             }
             for from in predecessors {
                 if self.finished.contains(from) {
-                    let input = self.input_from(&mut search, next, from)?;
-                    search.joins[next].inputs.push((from, input));
+                    let input = self.input_from(search, from)?;
+                    search.joins[search.current].inputs.push((from, input));
                 } else {
                     not_visited = Some(from);
                 }
             }
-            next += 1;
+            search.current += 1;
         }
-        not_visited.map_or(Ok(search), |from| Err(Obstacle::NotVisited(from)))
+        not_visited.map_or(Ok(()), |from| Err(Obstacle::NotVisited(from)))
     }
 
     fn join(
@@ -132,14 +160,15 @@ impl Pass<'_> {
             Some(_) => {}
             None => {
                 let number = self.number_of_read(&read, clobber);
-                search.joins.push(Join { block, read, number, inputs: Vec::new() });
+                let asked_by = (index > 0).then_some(search.current);
+                search.joins.push(Join { block, read, number, asked_by, inputs: Vec::new() });
             }
         }
         Ok(index)
     }
 
-    fn input_from(&mut self, search: &mut Search, join: usize, from: Block) -> Result<Input, Obstacle> {
-        let Join { block, ref read, .. } = search.joins[join];
+    fn input_from(&mut self, search: &mut Search, from: Block) -> Result<Input, Obstacle> {
+        let Join { block, ref read, .. } = search.joins[search.current];
         let pointer = self.translate(read.pointer, block, from).ok_or(Obstacle::NoAddress(block))?;
         self.recorder.emit(|| Event::Translated {
             term: read.load,
@@ -150,7 +179,7 @@ impl Pass<'_> {
         });
         let read = Read { pointer, query: self.memory.translate(&read.query, from, block), ..read.clone() };
         let (end, load) = (Position::end_of(from), read.load);
-        let clobber = self.find_clobber(load, self.memory.ssa().at_end(from), &read.query, Some(from));
+        let clobber = self.clobber_of_read(&read, self.memory.ssa().at_end(from), Some(from));
         let number = self.number_of_read(&read, clobber);
         let leader = self.holder_of(number, end);
         let leader = leader.map(|holder| Supply {

@@ -21,7 +21,9 @@ mod equalities;
 mod events;
 mod explain;
 mod expressions;
+mod floats;
 mod forwarding;
+mod literals;
 mod loads;
 mod merges;
 mod narrate;
@@ -35,9 +37,12 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::cell::OnceCell;
+
 use irlens_ir::Block;
 use serde_json::json;
 
+use self::draft::Holder;
 use self::events::Recorder;
 use self::pass::{Pass, Switches};
 use crate::analysis::Analysis;
@@ -75,38 +80,57 @@ const LOAD_PRE: Switch = Switch {
 };
 
 pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis + 'a {
-    let switches =
-        Switches { memory_state: settings.is_on(&MEMORY_STATE), load_pre: settings.is_on(&LOAD_PRE) };
-    Pass::run(cx, switches, Recorder::deaf())
+    let switches = Switches {
+        memory_state: settings.is_on(&MEMORY_STATE),
+        load_pre: settings.is_on(&LOAD_PRE),
+        numbers_stores: true,
+    };
+    Gvn { cx, switches, pass: OnceCell::new() }
 }
 
-impl Analysis for Pass<'_> {
+struct Gvn<'a> {
+    cx: &'a Context<'a>,
+    switches: Switches,
+    pass: OnceCell<Pass<'a>>,
+}
+
+impl<'a> Gvn<'a> {
+    fn pass(&self) -> &Pass<'a> {
+        self.pass.get_or_init(|| Pass::run(self.cx, self.switches, Recorder::deaf()))
+    }
+}
+
+impl Analysis for Gvn<'_> {
     fn json(&self) -> serde_json::Value {
-        let values = self.named_terms().filter_map(|term| {
-            let number = self.final_number(term)?;
-            let replacement = self.draft.replacements[term];
+        let pass = self.pass();
+        let values = pass.named_terms().filter_map(|term| {
+            let number = pass.final_number(term)?;
+            let replacement = pass.draft.replacements[term];
+            let by = replacement
+                .map(|(by, _)| pass.draft.current(by))
+                .filter(|by| !matches!(by, Holder::Added(_)));
             Some(json!({
                 "name": self.cx.term(term).to_string(),
-                "number": self.table[number].label.map(|label| label.index),
-                "replaced_by": replacement.map(|(by, _)| self.holder(self.draft.current(by)).to_string()),
-                "reason": replacement.map(|(_, reason)| reason.keyword()),
+                "number": pass.table[number].label.map(|label| label.index),
+                "replaced_by": by.map(|by| pass.holder(by).to_string()),
+                "redundant": replacement.map(|(_, reason)| reason.keyword()),
             }))
         });
         json!({ "values": values.collect::<Vec<_>>() })
     }
 
     fn annotations(&self) -> Vec<Annotation> {
-        self.final_annotations()
+        self.pass().final_annotations()
     }
 
     fn summary(&self) -> Explanation {
-        self.overview()
+        self.pass().overview()
     }
 
     fn why(&self, focus: Focus) -> Explanation {
         match (focus.place.value(), focus.other) {
-            (Some(value), Some(other)) => self.difference(value.into(), other.into()),
-            _ => self.explain(focus.place),
+            (Some(value), Some(other)) => self.pass().difference(value.into(), other.into()),
+            _ => self.pass().explain(focus.place),
         }
     }
 
@@ -115,10 +139,11 @@ impl Analysis for Pass<'_> {
     }
 
     fn edits(&self) -> Vec<Edit> {
-        if self.function.is_mir() { emit_machine::edits(self) } else { emit::edits(self) }
+        let pass = Pass::run(self.cx, Switches { numbers_stores: false, ..self.switches }, Recorder::deaf());
+        if pass.function.is_mir() { emit_machine::edits(&pass) } else { emit::edits(&pass) }
     }
 
     fn overlay(&self) -> Vec<(Block, Block, String)> {
-        self.memory.overlay()
+        self.pass().memory.overlay()
     }
 }

@@ -79,6 +79,15 @@ impl Pass<'_> {
                 ];
                 self.step(term, sentence).depth(1)
             }
+            Event::WrittenBack { term, store, clobber } => {
+                let sentence = rich![
+                    cx.inst(store),
+                    " can only write back what is there, so the bytes are still those of ",
+                    self.memory.state(clobber),
+                    "."
+                ];
+                self.step(term, sentence).reading([store]).depth(1)
+            }
             Event::Translated { term, number, block, from, translated } => {
                 let name = if translated == number {
                     "keeps its name".into()

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::claims::Losses;
 use super::draft::{Draft, Holder, Reason};
-use super::events::{Event, Recorder};
+use super::events::{Event, Obstacle, Recorder};
 use super::loads::Reads;
 use super::phis::Inputs;
 use super::scoped::{Position, Scoped};
@@ -24,6 +24,8 @@ const MOST_ROUNDS: u32 = 4;
 pub(super) struct Switches {
     pub memory_state: bool,
     pub load_pre: bool,
+    /// A store's number is only shown, so a rewrite can save its walk.
+    pub numbers_stores: bool,
 }
 
 pub(super) struct Pass<'a> {
@@ -43,10 +45,12 @@ pub(super) struct Pass<'a> {
     /// The first instruction of the block being visited after which the rest may not run.
     pub first_barrier: Option<Inst>,
     pub reads: Reads,
+    /// The joins at which a search for a number has failed in this round.
+    pub dead_ends: FxHashMap<(Block, Number), Obstacle>,
     /// Where each instruction's own walk through memory ended.
     pub clobbers: SecondaryMap<Inst, Option<State>>,
     pub draft: Draft,
-    pub losses: Losses,
+    pub losses: Losses<'a>,
     pub recorder: Recorder,
     pub finished: EntitySet<Block>,
     /// Instructions that need a block that was not finished when they were visited.
@@ -73,6 +77,7 @@ impl<'a> Pass<'a> {
             joins: SecondaryMap::new(),
             first_barrier: None,
             reads: Reads::default(),
+            dead_ends: FxHashMap::default(),
             clobbers: SecondaryMap::new(),
             draft: Draft::default(),
             losses: Losses::default(),
@@ -86,6 +91,7 @@ impl<'a> Pass<'a> {
         pass.number_given_terms();
         while pass.round < MOST_ROUNDS && std::mem::take(&mut pass.needs_another_round) {
             pass.round += 1;
+            pass.dead_ends.clear();
             pass.recorder.begin_round(pass.round);
             cx.cfg().reverse_post_order().iter().for_each(|&block| pass.visit_block(block));
         }
@@ -119,19 +125,19 @@ impl<'a> Pass<'a> {
                 if let Holder::Term(term) = self.draft.current(Holder::Term(term)) { term } else { term };
             self.touched[term].max(self.touched[stand_in]) == self.round
         };
-        let mut inputs = self.meaning.terms_of(inst).iter().flat_map(|&term| &self.meaning[term].args);
-        self.waiting.contains(inst) || inputs.any(|&input| is_touched(input))
+        let terms = self.meaning.terms_of(inst);
+        let mut inputs = terms.iter().flat_map(|&term| &self.meaning[term].args);
+        (self.waiting.contains(inst) || inputs.any(|&input| is_touched(input)))
+            && terms.iter().all(|&term| self.draft.replacements[term].is_none())
     }
 
     fn visit(&mut self, inst: Inst, term: Term) {
-        if self.draft.replacements[term].is_some() {
-            return;
-        }
         let position = Position::before(self.function, inst);
         match self.meaning[term].op {
             Op::Phi(_) => self.visit_phi(inst, term),
             Op::Load => self.visit_load(inst, term),
-            Op::Store => self.visit_store(inst, term),
+            Op::Store if self.switches.numbers_stores => self.visit_store(inst, term),
+            Op::Store => {}
             Op::Assume => self.learn_from_assume(inst),
             _ => match self.expression(term, position) {
                 Some(expression) => self.visit_expression(inst, term, expression),

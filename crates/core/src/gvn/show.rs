@@ -5,7 +5,7 @@ use irlens_ir::Inst;
 
 use super::claims::{Loss, spell_flags};
 use super::draft::{AdditionKind, Holder, Reason};
-use super::emit::spell_literal;
+use super::literals::spell_literal;
 use super::pass::Pass;
 use super::table::{Expression, Number, Operator};
 use crate::meaning::{Op, Term};
@@ -88,7 +88,7 @@ impl Pass<'_> {
         expression
             .state
             .into_iter()
-            .fold(text, |text, state| rich![text, " in state ", self.memory.state(state)])
+            .fold(text, |text, state| rich![text, " in state ", self.memory.state_number(state)])
     }
 
     /// The operation, with the type where the operands do not tell it.
@@ -176,7 +176,7 @@ impl Pass<'_> {
         let mut users = SecondaryMap::<Number, u32>::new();
         self.named_terms().filter_map(|term| self.final_number(term)).for_each(|number| users[number] += 1);
         let mut annotations = self.memory.phi_annotations();
-        let mut removals = self.function.is_mir().then(|| super::emit_machine::removable(self));
+        let removals = self.function.is_mir().then(|| super::emit_machine::removable(self));
         for term in self.named_terms() {
             let (Some(number), Some(place)) = (self.final_number(term), self.cx.place_of(term)) else {
                 continue;
@@ -190,7 +190,7 @@ impl Pass<'_> {
             };
             if let Some((by, _)) = self.draft.replacements[term] {
                 let is_kept = removals
-                    .as_mut()
+                    .as_ref()
                     .zip(place.value())
                     .is_some_and(|(removed, value)| removed[value].is_none());
                 let by = self.draft.current(by);

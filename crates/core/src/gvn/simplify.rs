@@ -16,6 +16,8 @@ const LONGEST_CHAIN: usize = 32;
 /// An identity, as a clause.
 pub(super) type Rule = &'static str;
 
+const FOLDED: Rule = "its operands are constants";
+
 type Simpler = Option<(Number, Rule)>;
 
 /// The intrinsics, beyond the generic operations, whose first two arguments may be exchanged.
@@ -61,7 +63,7 @@ impl Table<'_> {
             .is_some_and(|name| COMMUTATIVE.iter().any(|family| name.starts_with(family)))
     }
 
-    /// The number of an expression that is in order, after whatever identity applies.
+    /// The number of an expression, after whatever identity applies.
     pub fn simplified(&mut self, mut expression: Expression) -> Number {
         self.put_in_order(&mut expression);
         self.simplify(&expression).map_or_else(|| self.number(expression), |(number, _)| number)
@@ -69,13 +71,19 @@ impl Table<'_> {
 
     /// A constant or an earlier number that an expression in canonical order is equal to.
     pub fn simplify(&mut self, expression: &Expression) -> Simpler {
-        let Some(op) = expression.op() else { return self.simplify_member(expression) };
+        let Some(op) = expression.op() else {
+            let folded =
+                self.fold_float(expression).map(|bits| (self.constant(bits, &expression.ty), FOLDED));
+            return folded
+                .or_else(|| self.simplify_extraction(expression))
+                .or_else(|| self.simplify_insertion(expression));
+        };
         let ty = &expression.ty;
         if let (Op::Copy, &[source]) = (op, &expression.operands[..]) {
             return Some((source, "it is a copy"));
         }
         if let Some(folded) = self.fold(op, expression) {
-            return Some((self.constant(folded, ty), "its operands are constants"));
+            return Some((self.constant(folded, ty), FOLDED));
         }
         let found = match (op, &expression.operands[..]) {
             (&Op::Binary(op), &[left, right]) => self.simplify_binary(op, left, right, ty),
@@ -99,7 +107,8 @@ impl Table<'_> {
                 .then_some((frozen, "its operand is already frozen")),
             _ => None,
         };
-        found.filter(|&(number, _)| expression.is_part || self[number].expression.ty == *ty)
+        // A part of an address is typed as plain bits, but its base as a pointer.
+        found.filter(|&(number, _)| *op == Op::PointerAdd || self[number].expression.ty == *ty)
     }
 
     fn operation(&self, number: Number) -> Option<(&Op, &[Number])> {
@@ -229,7 +238,20 @@ impl Table<'_> {
         is_condition.then_some((condition, "it is its own condition"))
     }
 
-    fn simplify_member(&self, expression: &Expression) -> Simpler {
+    fn simplify_insertion(&self, expression: &Expression) -> Simpler {
+        let written = &expression.spelled().filter(|spelled| spelled.opcode == Opcode::InsertValue)?.indices;
+        let &[whole, member] = &expression.operands[..] else { return None };
+        let extraction = &self[member].expression;
+        extraction
+            .spelled()
+            .filter(|spelled| spelled.opcode == Opcode::ExtractValue && spelled.indices == *written)?;
+        let source = extraction.operands[0];
+        let fills_poison =
+            self[whole].expression.op() == Some(&Op::Poison) && self[source].expression.ty == expression.ty;
+        (source == whole || fills_poison).then_some((source, "it puts back what was taken out"))
+    }
+
+    fn simplify_extraction(&self, expression: &Expression) -> Simpler {
         let wanted = &expression.spelled().filter(|spelled| spelled.opcode == Opcode::ExtractValue)?.indices;
         let mut whole = expression.operands[0];
         for _ in 0..LONGEST_CHAIN {

@@ -16,7 +16,7 @@ impl Memory<'_> {
     }
 
     /// A state's number. That of a write selects it.
-    pub(super) fn state_number(&self, state: State) -> Piece {
+    pub fn state_number(&self, state: State) -> Piece {
         match state {
             State::Def(inst) => Piece::Instruction { index: inst.as_u32(), label: self.state_name(state) },
             _ => Piece::Code(self.state_name(state)),

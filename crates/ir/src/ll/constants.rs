@@ -136,7 +136,7 @@ impl Parser<'_> {
 
     pub(super) fn expression(&mut self) -> Parsed<TypedConstant> {
         let start = self.span;
-        let opcode = Opcode::from_keyword(self.word()).filter(|&opcode| typing::is_pure(opcode));
+        let opcode = Opcode::from_keyword(self.word()).filter(|&opcode| opcode.is_pure());
         let Some(opcode) = opcode else { return self.expected("a value") };
         self.bump();
         let flags = self.flags(opcode)?;

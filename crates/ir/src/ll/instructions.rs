@@ -100,7 +100,7 @@ impl Parser<'_> {
     fn operation(&mut self, opcode: Opcode, start: Span, tail: Option<Name>) -> Parsed<Reading> {
         use Opcode::*;
         let ty = match opcode {
-            _ if typing::is_pure(opcode) => return self.pure_operation(opcode, start),
+            _ if opcode.is_pure() => return self.pure_operation(opcode, start),
             Call | Invoke | CallBr => return self.call(opcode, tail),
             Load | Store | Fence | CmpXchg | AtomicRmw => return self.access(opcode),
             Alloca => return self.alloca(),

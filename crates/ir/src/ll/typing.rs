@@ -4,15 +4,7 @@ use super::Scope;
 use super::types::vector_of;
 use crate::{Opcode, Type};
 
-/// Whether [`result`] knows the opcode.
-pub(super) fn is_pure(opcode: Opcode) -> bool {
-    use Opcode::*;
-    (FNeg..=InsertValue).contains(&opcode)
-        || opcode.is_cast()
-        || matches!(opcode, GetElementPtr | ICmp | FCmp | Select | Freeze)
-}
-
-/// The type of an operation's result, or why it has none. `target` is what a cast names.
+/// The type of a pure operation's result, or why it has none. `target` is what a cast names.
 pub(super) fn result(
     opcode: Opcode,
     operands: &[&Type],

@@ -54,6 +54,14 @@ impl Opcode {
         (Opcode::Add..=Opcode::Xor).contains(&self)
     }
 
+    /// Whether it is a function of its operands and of what it spells.
+    pub fn is_pure(self) -> bool {
+        use Opcode::*;
+        (FNeg..=InsertValue).contains(&self)
+            || self.is_cast()
+            || matches!(self, GetElementPtr | ICmp | FCmp | Select | Freeze)
+    }
+
     pub fn is_cast(self) -> bool {
         (Opcode::Trunc..=Opcode::AddrSpaceCast).contains(&self)
     }
