@@ -23,7 +23,13 @@ static TABLES: [TableHeading; 3] = [
 
 impl Pass<'_> {
     pub fn into_trace(mut self) -> Trace {
-        self.recorder.take().narrate(&TABLES, |event| self.narrate(event))
+        let mut is_last_round_idle = false;
+        let mut trace = self.recorder.take().narrate(&TABLES, |event| {
+            is_last_round_idle = matches!(event, Event::Round(_));
+            self.narrate(event)
+        });
+        trace.steps.pop_if(|_| is_last_round_idle);
+        trace
     }
 
     pub fn narrate(&self, event: Event) -> Step {

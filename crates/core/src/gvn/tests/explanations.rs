@@ -14,17 +14,63 @@ const TEXT: &str = "define i32 @f(ptr %p, ptr %q) {
 
 #[test]
 fn a_load_that_stays_names_its_blocker_and_the_remedy() {
-    expect![].assert_eq(&why("gvn", TEXT, "%after"));
+    expect![[r#"
+        Why does %after stay?
+        %after is load i32 #1 in state 1, which is #5.
+
+        The walk through memory
+          Walk up from state 1 (store i32 1, ptr %q) for 4 bytes at %p.
+            stops at store i32 1, ptr %q: the argument %p and the argument %q may point into the same object.
+        noalias on %p or on %q would let the walk pass.
+        Nothing with #5 dominates it, so it stays.
+        The same address is read, in another state or as another type, by %before.
+    "#]]
+    .assert_eq(&why("gvn", TEXT, "%after"));
     let mended = TEXT.replace("ptr %q)", "ptr noalias %q)");
-    expect![].assert_eq(&listing("gvn", &mended));
-    expect![].assert_eq(&summary("gvn", &mended));
-    expect![].assert_eq(&json("gvn", &mended)["values"][3].to_string());
+    expect![[r#"
+        define i32 @f(ptr %p, ptr noalias %q) {  ; %p #1  %q #2
+        %before = load i32, ptr %p  ; #3  MemoryUse(liveOnEntry)
+        store i32 1, ptr %q  ; #4  1 = MemoryDef(liveOnEntry)
+        %after = load i32, ptr %p  ; #3 redundant = %before  MemoryUse(liveOnEntry)
+        %one = shl nuw i32 %before, 1  ; #5  loses nuw
+        %two = shl i32 %after, 1  ; #5 redundant = %one
+    "#]]
+    .assert_eq(&listing("gvn", &mended));
+    expect![[r#"
+        2 values are redundant.
+          value   is       because
+          %after  %before  that has the same number and dominates it
+          %two    %one     that has the same number and dominates it
+
+        Loads that stay
+        %before
+    "#]]
+    .assert_eq(&summary("gvn", &mended));
+    expect![[r#"{"name":"%after","number":3,"replaced_by":"%before","redundant":"same-number"}"#]]
+        .assert_eq(&json("gvn", &mended)["values"][3].to_string());
 }
 
 #[test]
 fn two_values_are_followed_to_where_they_part() {
-    expect![].assert_eq(&why("gvn", TEXT, Question::about("%one").versus("%two")));
-    expect![].assert_eq(&why("gvn memory-state=off", TEXT, Question::about("%one").versus("%two")));
+    expect![[r#"
+        Why do %one and %two differ?
+          #6 = shl #3, 1  against  #7 = shl #5, 1
+            #3 = load i32 #1 in state liveOnEntry  against  #5 = load i32 #1 in state 1
+        They part in the state of memory: liveOnEntry against state 1 (store i32 1, ptr %q).
+
+        The walk of %after = load i32, ptr %p
+          Walk up from state 1 (store i32 1, ptr %q) for 4 bytes at %p.
+            stops at store i32 1, ptr %q: the argument %p and the argument %q may point into the same object.
+        noalias on %p or on %q would let the walk pass.
+    "#]]
+    .assert_eq(&why("gvn", TEXT, Question::about("%one").versus("%two")));
+    expect![[r#"
+        Why do %one and %two differ?
+          #6 = shl #3, 1  against  #7 = shl #5, 1
+            #3 = only %before  against  #5 = only %after
+        %before is equal only to itself, because memory state is switched off.
+    "#]]
+    .assert_eq(&why("gvn memory-state=off", TEXT, Question::about("%one").versus("%two")));
 }
 
 #[test]
@@ -38,6 +84,53 @@ fn steps_show_walks_translations_and_rounds() {
           store i8 1, ptr %p
           br label %loop
         }";
-    expect![].assert_eq(&steps("gvn", text));
+    expect![[r#"
+        %p gets a number of its own, #1, because it is an input of the function.
+        %c gets a number of its own, #2, because it is an input of the function.
+            Walk up from liveOnEntry for 1 byte at %p.
+              That is the entry: nothing in the function has written these bytes.
+          The clobber of store i8 0, ptr %p is liveOnEntry.
+        store i8 0, ptr %p is store #1, 0 in state liveOnEntry, which is new: #3.
+            Walk up from state 3 (the MemoryPhi of %loop) for 1 byte at %p.
+              Paths meet at state 3 (the MemoryPhi of %loop), and each must be clear.
+                Back from %loop to %entry.
+                Back from %loop to %loop.
+                  stops at store i8 1, ptr %p: they start at the same address.
+              stops at the MemoryPhi of %loop: one path to it has a clobber.
+          The clobber of %old is state 3 (the MemoryPhi of %loop).
+        %old is load i8 #1 in state 3, which is new: #4.
+          On the edge %entry → %loop, #1 keeps its name.
+            Walk up from state 1 (store i8 0, ptr %p) for 1 byte at %p.
+              stops at store i8 0, ptr %p: they start at the same address.
+          The clobber of %old from the end of %entry is state 1 (store i8 0, ptr %p).
+          At the end of %entry the value comes from 0.
+          %loop has not been visited yet, so this waits for the next round.
+        Nothing with #4 dominates %old, so it stays and leads.
+            Walk up from state 3 (the MemoryPhi of %loop) for 1 byte at %p.
+              Paths meet at state 3 (the MemoryPhi of %loop), and each must be clear.
+                Back from %loop to %entry.
+                Back from %loop to %loop.
+                  This is the write that the walk is for, so it is skipped.
+              passes the MemoryPhi of %loop: every path leads to state 1 (store i8 0, ptr %p).
+              stops at store i8 0, ptr %p: they start at the same address.
+          The clobber of store i8 1, ptr %p is state 1 (store i8 0, ptr %p).
+        store i8 1, ptr %p is store #1, 1 in state 1, which is new: #5.
+        Round 2 visits again what waited for the end of a loop, and what depends on that.
+            Walk up from state 3 (the MemoryPhi of %loop) for 1 byte at %p.
+              From state 3 (the MemoryPhi of %loop) an earlier walk for these bytes led to state 3 (the MemoryPhi of %loop).
+          The clobber of %old is state 3 (the MemoryPhi of %loop).
+          On the edge %entry → %loop, #1 keeps its name.
+            Walk up from state 1 (store i8 0, ptr %p) for 1 byte at %p.
+              From state 1 (store i8 0, ptr %p) an earlier walk for these bytes led to state 1 (store i8 0, ptr %p).
+          The clobber of %old from the end of %entry is state 1 (store i8 0, ptr %p).
+          At the end of %entry the value comes from 0.
+          On the edge %loop → %loop, #1 keeps its name.
+            Walk up from state 2 (store i8 1, ptr %p) for 1 byte at %p.
+              stops at store i8 1, ptr %p: they start at the same address.
+          The clobber of %old from the end of %loop is state 2 (store i8 1, ptr %p).
+          At the end of %loop the value comes from 1.
+        A new PHI in %loop takes 0 from %entry, 1 from %loop.
+        %old is replaced by a new PHI in %loop, because every path to it has the value.
+    "#]].assert_eq(&steps("gvn", text));
     assert!(why("gvn", text, "%old").contains("A new PHI in %loop takes 0 from %entry, 1 from %loop."));
 }

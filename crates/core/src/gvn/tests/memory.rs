@@ -12,8 +12,33 @@ fn parts_of_a_store_follow_the_byte_order() {
           call void @use(float %half, i64 %beyond)
           ret void
         }";
-    rewrite("gvn", text, expect![]);
-    rewrite("gvn", &format!("target datalayout = \"E\"\n{text}"), expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        store i64 %x, ptr %p
+        %at = getelementptr i8, ptr %p, i64 4
+        %half.lshr = lshr i64 %x, 32
+        %half.trunc = trunc i64 %half.lshr to i32
+        %half.bitcast = bitcast i32 %half.trunc to float
+        %beyond = load i64, ptr %at
+        call void @use(float %half.bitcast, i64 %beyond)
+        ret void
+    "#]],
+    );
+    rewrite(
+        "gvn",
+        &format!("target datalayout = \"E\"\n{text}"),
+        expect![[r#"
+        store i64 %x, ptr %p
+        %at = getelementptr i8, ptr %p, i64 4
+        %half.trunc = trunc i64 %x to i32
+        %half.bitcast = bitcast i32 %half.trunc to float
+        %beyond = load i64, ptr %at
+        call void @use(float %half.bitcast, i64 %beyond)
+        ret void
+    "#]],
+    );
 }
 
 #[test]
@@ -36,7 +61,22 @@ fn fills_copies_constants_and_fresh_memory_are_read() {
           call void @use(i16 %filled, i32 %past, i16 %copied, ptr %self, i8 %replaceable, i8 %unwritten, double %zeroed)
           ret void
         }"#;
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        %slot = alloca i8
+        %new = call ptr @calloc(i64 1, i64 8)
+        call void @llvm.memset.p0.i64(ptr %p, i8 %byte, i64 2, i1 false)
+        call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr @text, i64 4, i1 false)
+        %filled.zext = zext i8 %byte to i16
+        %filled.mul = mul i16 %filled.zext, 257
+        %past = load i32, ptr %p
+        %replaceable = load i8, ptr @weak
+        call void @use(i16 %filled.mul, i32 %past, i16 24833, ptr @text, i8 %replaceable, i8 undef, double 0.0)
+        ret void
+    "#]],
+    );
 }
 
 #[test]
@@ -57,11 +97,44 @@ fn a_value_that_comes_round_a_loop_gets_a_phi() {
           %last = load i32, ptr %p
           ret i32 %last
         }";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        entry:
+        store i32 0, ptr %p
+        switch i32 %n, label %loop [ i32 1, label %loop ]
+        dead:
+        br label %loop
+        loop:
+        %old.phi = phi i32 [ 0, %entry ], [ 0, %entry ], [ poison, %dead ], [ %new, %loop ]
+        %new = add i32 %old.phi, 1
+        store i32 %new, ptr %p
+        %more = icmp ult i32 %new, %n
+        br i1 %more, label %loop, label %exit
+        exit:
+        ret i32 %new
+    "#]],
+    );
     rewrite(
         "gvn memory-state=off",
         &text.replace("switch i32 %n, label %loop [ i32 1, label %loop ]", "br label %loop"),
-        expect![],
+        expect![[r#"
+            entry:
+            store i32 0, ptr %p
+            br label %loop
+            dead:
+            br label %loop
+            loop:
+            %old = load i32, ptr %p
+            %new = add i32 %old, 1
+            store i32 %new, ptr %p
+            %more = icmp ult i32 %new, %n
+            br i1 %more, label %loop, label %exit
+            exit:
+            %last = load i32, ptr %p
+            ret i32 %last
+        "#]],
     );
 }
 
@@ -84,7 +157,25 @@ fn an_address_is_translated_through_a_phi() {
           ret i8 %value
         }
         !0 = !{i8 0, i8 2}";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        br i1 %c, label %left, label %right
+        left:
+        %p4 = getelementptr i8, ptr %p, i64 4
+        store i8 1, ptr %p4
+        br label %join
+        right:
+        %q4 = getelementptr i8, ptr %q, i64 4
+        %narrow = load i8, ptr %q4
+        br label %join
+        join:
+        %value.phi = phi i8 [ 1, %left ], [ %narrow, %right ]
+        %base = phi ptr [ %p, %left ], [ %q, %right ]
+        ret i8 %value.phi
+    "#]],
+    );
 }
 
 #[test]
@@ -101,7 +192,22 @@ fn a_load_moves_only_with_load_pre() {
           ret i32 %value
         }";
     stays(text);
-    rewrite("gvn load-pre=on", text, expect![]);
+    rewrite(
+        "gvn load-pre=on",
+        text,
+        expect![[r#"
+        br i1 %c, label %left, label %right
+        left:
+        store i32 1, ptr %p
+        br label %join
+        right:
+        %value.pre = load i32, ptr %p, align 4
+        br label %join
+        join:
+        %value.phi = phi i32 [ 1, %left ], [ %value.pre, %right ]
+        ret i32 %value.phi
+    "#]],
+    );
 }
 
 #[test]
@@ -112,7 +218,15 @@ fn an_aligned_store_of_the_same_value_is_passed() {
           %second = load i32, ptr %p, align 4
           ret i32 %second
         }";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        %first = load i32, ptr %p, align 4
+        store i32 %first, ptr %q, align 4
+        ret i32 %first
+    "#]],
+    );
     stays(&text.replace("%q, align 4", "%q, align 2"));
     stays(&text.replace("store i32", "call void @g()\n store i32"));
 }

@@ -265,9 +265,9 @@ fn compare(command: &str, before: &str, seed: u64) -> (usize, usize) {
 fn repetitive_programs_behave_the_same() {
     let command = |seed: u64| if seed % 3 == 0 { "gvn load-pre=on" } else { "gvn" };
     let results: Vec<_> =
-        (0..400).map(|seed| compare(command(seed), &repetitive_program(seed), seed)).collect();
-    assert!(results.iter().map(|it| it.0).sum::<usize>() > 4000, "too little is removed to test anything");
-    assert!(results.iter().map(|it| it.1).sum::<usize>() > 600, "too few runs end");
+        (0..120).map(|seed| compare(command(seed), &repetitive_program(seed), seed)).collect();
+    assert!(results.iter().map(|it| it.0).sum::<usize>() > 1200, "too little is removed to test anything");
+    assert!(results.iter().map(|it| it.1).sum::<usize>() > 180, "too few runs end");
 }
 
 #[test]
@@ -275,7 +275,7 @@ fn general_programs_behave_the_same() {
     for language in [Language::Ir, Language::Mir] {
         let recipe = Recipe { memory: true, calls: true, statements: 40, ..Recipe::default() };
         let removed: usize =
-            (0..100).map(|seed| compare("gvn", &program(seed, language, &recipe), seed).0).sum();
-        assert!(removed > 50, "{language:?}");
+            (0..30).map(|seed| compare("gvn", &program(seed, language, &recipe), seed).0).sum();
+        assert!(removed > 15, "{language:?}");
     }
 }

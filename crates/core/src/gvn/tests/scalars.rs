@@ -21,7 +21,20 @@ fn equal_expressions_keep_only_common_claims() {
           call void @use(i32 %turned, i1 %more, ptr %bytes, float %careful, i32 %second, i32 %other)
           ret void
         }";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        %sum = add nuw i32 %x, %y
+        %less = icmp slt i32 %x, %y
+        %field = getelementptr { i32, i32 }, ptr %p, i32 0, i32 1
+        %product = fmul nnan float %a, %b
+        %first = call noundef i32 @pure(ptr %p)
+        %other = call i32 @pure(ptr inreg %p)
+        call void @use(i32 %sum, i1 %less, ptr %field, float %product, i32 %first, i32 %other)
+        ret void
+    "#]],
+    );
 }
 
 #[test]
@@ -43,7 +56,18 @@ fn constants_fold_and_identities_apply() {
           call void @use(i32 %back, i8 %narrow, i1 %small, i32 %trap, float %tenth, i1 %below, <2 x i8> %lanes, i32 %taken)
           ret void
         }";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        %sum = add i32 %y, 6
+        %wide = zext i8 %x to i32
+        %trap = udiv i32 1, 0
+        %put = insertvalue { ptr, i32 } %pair, i32 %y, 1
+        call void @use(i32 %y, i8 %x, i1 true, i32 %trap, float 0x3FB99999A0000000, i1 true, <2 x i8> splat (i8 3), i32 %y)
+        ret void
+    "#]],
+    );
 }
 
 #[test]
@@ -77,7 +101,24 @@ fn conditions_settle_integers_but_not_pointers_or_zeros() {
           call void @use(i32 %x)
           ret void
         }";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        %five = icmp eq i32 %x, 5
+        %same = icmp eq ptr %p, %q
+        %zero = fcmp oeq double %d, 0.0
+        %two = and i1 %five, %same
+        %all = and i1 %two, %zero
+        br i1 %all, label %yes, label %no
+        yes:
+        call void @use(i32 6, i1 false, ptr %q, double %d)
+        br label %no
+        no:
+        call void @use(i32 %x)
+        ret void
+    "#]],
+    );
 }
 
 #[test]
@@ -98,7 +139,27 @@ fn a_partial_redundancy_moves_unless_that_could_trap() {
           %sum = add i32 %late, %again
           ret i32 %sum
         }";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        br i1 %c, label %left, label %right
+        left:
+        %early = add i32 %x, 1
+        %quotient = udiv i32 %x, %y
+        br label %join
+        right:
+        %late.pre = add i32 %y, 1
+        br label %join
+        join:
+        %late.phi = phi i32 [ %early, %left ], [ %late.pre, %right ]
+        %z = phi i32 [ %x, %left ], [ %y, %right ]
+        call void @may_exit()
+        %again = udiv i32 %x, %y
+        %sum = add i32 %late.phi, %again
+        ret i32 %sum
+    "#]],
+    );
 }
 
 #[test]
@@ -113,7 +174,18 @@ fn convergent_calls_stay_and_relocations_go_by_their_pointers() {
           call void @use(i32 %two, ptr addrspace(1) %b)
           ret void
         }";
-    rewrite("gvn", text, expect![]);
+    rewrite(
+        "gvn",
+        text,
+        expect![[r#"
+        %one = call i32 @ballot(i1 true)
+        %two = call i32 @ballot(i1 true)
+        %t = call token @llvm.experimental.gc.statepoint.p0() [ "gc-live"(ptr addrspace(1) %p, ptr addrspace(1) %p) ]
+        %a = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
+        call void @use(i32 %two, ptr addrspace(1) %a)
+        ret void
+    "#]],
+    );
 }
 
 #[test]
@@ -123,14 +195,33 @@ fn unnamed_values_are_numbered_anew_unless_a_block_address_needs_them() {
         br i1 %4, label %3, label %5\r\n  ret i32 %2\r\n}\r\n";
     let after = emit("gvn", text);
     assert!(!after.replace("\r\n", "").contains('\n'));
-    expect![].assert_eq(&after.replace('\r', ""));
+    expect![[r#"
+        define i32 @f(i32 %0) {
+          br label %2
+
+        2: ; preds = %1, %2
+            #dbg_value(i32 %0, !0, !DIExpression(), !0)
+          call i1 @g(i32 %0)
+          br i1 %3, label %2, label %4
+          ret i32 %0
+        }
+    "#]]
+    .assert_eq(&after.replace('\r', ""));
     let text = format!("@a = global ptr blockaddress(@f, %3)\n{}", text.replace('\r', ""));
     rewrite(
         "gvn",
         &text
             .replace("  call i1", "  %4 = xor i32 %0, 0\n  call i1")
             .replace("%4, label %3, label %5", "%5, label %3, label %6"),
-        expect![],
+        expect![[r#"
+            br label %3
+
+            3: ; preds = %1, %3
+            #dbg_value(i32 %0, !0, !DIExpression(), !0)
+            %5 = call i1 @g(i32 %0)
+            br i1 %5, label %3, label %6
+            ret i32 %0
+        "#]],
     );
 }
 
@@ -148,6 +239,26 @@ body: |
     %6:_(s64) = G_ADD %5, %1
     $x0 = COPY %6(s64)
 ";
-    expect![].assert_eq(&listing("gvn", text));
-    expect![].assert_eq(&emit("gvn", text));
+    expect![[r#"
+        %0:_(p0) = COPY $x0  ; #1
+        %1:_(s64) = G_CONSTANT i64 0  ; 0
+        %2:_(s64) = G_LOAD %0(p0) :: (load (s64))  ; #2  MemoryUse(liveOnEntry)
+        %3:_(s64) = G_LOAD killed %0(p0) :: (load (s64))  ; #2 redundant = %2  MemoryUse(liveOnEntry)
+        %4:_(s64) = G_MUL %2, killed %2  ; #3
+        %5:_(s64) = G_MUL %3, %3  ; #3 redundant = %4
+        %6:_(s64) = G_ADD %5, %1  ; #3 = %4
+    "#]]
+    .assert_eq(&listing("gvn", text));
+    expect![[r#"
+        name: f
+        body: |
+          bb.0:
+            %0:_(p0) = COPY $x0
+            %1:_(s64) = G_CONSTANT i64 0
+            %2:_(s64) = G_LOAD %0(p0) :: (load (s64))
+            %4:_(s64) = G_MUL %2, %2
+            %6:_(s64) = G_ADD %4, %1
+            $x0 = COPY %6(s64)
+    "#]]
+    .assert_eq(&emit("gvn", text));
 }
