@@ -7,6 +7,7 @@ use super::rule::{Generic, Given, Rule, Stop, lane_count};
 use crate::context::Context;
 use crate::known_bits::alignment::Alignments;
 use crate::known_bits::domain::{Facts, KnownBits};
+use crate::meaning::machine::Target;
 use crate::meaning::{BinaryOp, Lanes, Op, Promise, Shape, Term};
 
 /// One for each value.
@@ -194,7 +195,11 @@ impl Definition<'_> {
 
     /// Whether the target's true is -1 rather than 1; None if it does not say.
     fn true_fills_the_register(&self) -> Option<bool> {
-        self.cx.target().title().map(|title| self.shape.is_vector() && !matches!(title, "RISC-V" | "AMDGPU"))
+        match self.cx.target() {
+            Target::AArch64 | Target::X86_64 | Target::X86_32 | Target::Arm => Some(self.shape.is_vector()),
+            Target::RiscV64 | Target::RiscV32 | Target::RiscVOfUnknownWidth | Target::AmdGpu => Some(false),
+            Target::Hexagon | Target::Unknown => None,
+        }
     }
 
     fn load(&self, extension: &Op) -> Result<Generic, Stop> {

@@ -2,6 +2,7 @@
 
 use irlens_ir::{Flags, Int};
 
+use super::division::urem;
 use crate::known_bits::domain::{Facts, Interval, KnownBits, Order};
 use crate::meaning::BinaryOp;
 
@@ -52,8 +53,10 @@ pub(super) fn funnel(leftwards: bool, high: &Facts, low: &Facts, amount: &Facts)
         let left = if leftwards { amount } else { width - amount };
         high.bits.shl(left).or(&low.bits.lshr(width - left))
     };
-    let modulus = Facts::constant(Int::new(width, width.into()));
-    let amount = super::division::urem(amount, &modulus)?;
-    let amounts = amount.bits.members_below(width).filter(|&by| amount.admits(&Int::new(width, by.into())));
-    KnownBits::any_of(amounts.map(by)).map(Facts::from_bits)
+    let amount = if width.is_power_of_two() {
+        amount.bits.and(&KnownBits::constant(Int::new(width, (width - 1).into())))
+    } else {
+        urem(amount, &Facts::constant(Int::new(width, width.into())))?.bits
+    };
+    KnownBits::any_of(amount.members_below(width).map(by)).map(Facts::from_bits)
 }

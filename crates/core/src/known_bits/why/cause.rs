@@ -140,9 +140,11 @@ impl Cause {
                 ]
             }
             End::Rule => rich![
-                format!("What is known of the operands does not settle bit {bit} of "),
+                format!(
+                    "The operands' known bits are all that the rule has to go on, and they do not settle bit {bit} of "
+                ),
                 subject,
-                " by its rule."
+                "."
             ],
             End::TooLong => rich!["The cause lies further back than ", subject, ". Select it to go on."],
             End::Cycle => {

@@ -65,7 +65,8 @@ pub(super) fn explain(report: &Report, value: Value, at: Option<Inst>, bit: Opti
     match bit {
         Some(bit) if bit < facts.width() => why.one_bit(bit),
         Some(bit) => {
-            why.explanation.title = rich![why.name(), format!(" has {} bits, so no bit {bit}", facts.width())]
+            why.explanation.title =
+                rich![why.name(), format!(" has no bit {bit}: its highest is bit {}", facts.width() - 1)]
         }
         None => why.whole_value(&facts),
     }
@@ -100,17 +101,16 @@ impl Why<'_, '_> {
         self.explanation.title = rich![format!("Why is bit {bit} of "), self.name(), format!(" {state}?")];
         self.explanation.paragraph(self.cells(&asked));
         if self.bits.bit(bit).is_some() {
-            let proof = self.prove(&asked);
-            self.compare_modes(bit, Some(&proof));
+            self.prove(&asked);
             what_if::release(self.report, self.value, bit, &mut self.explanation);
-            return;
         }
-        let cause = Cause::of_unknown(self.derivation, self.node, bit);
-        cause.write(self.report.cx, self.derivation, &mut self.explanation);
-        if !self.compare_modes(bit, None) {
+        if self.precise_only().bit(bit) {
+            self.compare_modes(bit);
+        } else if self.bits.bit(bit).is_none() {
+            let cause = self.blame(bit);
             witness::search(self.report, self.value, self.at, bit, &mut self.explanation);
+            what_if::offer(self.report, cause.input(self.derivation), &mut self.explanation);
         }
-        what_if::offer(self.report, cause.input(self.derivation), &mut self.explanation);
     }
 
     fn whole_value(&mut self, facts: &Facts) {
@@ -124,21 +124,13 @@ impl Why<'_, '_> {
             self.explanation.heading("The known bits");
             self.prove(&known);
         }
-        if !known.is_all_ones() {
-            let highest = known.not().active_bits() - 1;
-            self.explanation.heading(format!("Bit {highest}, the highest that is unknown"));
-            Cause::of_unknown(self.derivation, self.node, highest).write(
-                self.report.cx,
-                self.derivation,
-                &mut self.explanation,
-            );
+        let gained = self.precise_only();
+        if let Some(highest) = known.or(&gained).not().active_bits().checked_sub(1) {
+            self.explanation.heading(format!("An unknown bit: bit {highest}"));
+            self.blame(highest);
         }
-        let gained = self.precise_bits().known().and(&self.llvm_bits().known().not());
-        if !gained.is_zero() {
-            let bit = gained.active_bits() - 1;
-            let proof =
-                (self.report.mode == Mode::Precise).then(|| self.proof_of(&Int::single_bit(width, bit)));
-            self.compare_modes(bit, proof.as_ref());
+        if let Some(highest) = gained.active_bits().checked_sub(1) {
+            self.compare_modes(highest);
         }
     }
 
@@ -173,7 +165,7 @@ impl Why<'_, '_> {
     fn sign_bits(&mut self, facts: &Facts) {
         let (count, source) = match self.report.mode {
             Mode::Precise => (facts.sign_bits(), "by its signed bounds"),
-            _ => (
+            Mode::Llvm => (
                 self.report.findings.row(Mode::Llvm, self.value).1,
                 "by a walk of their own, which does not enter PHIs",
             ),
@@ -183,56 +175,53 @@ impl Why<'_, '_> {
         }
     }
 
-    fn proof_of(&self, mask: &Int) -> Proof {
-        Proof::find(self.derivation, self.node, Facts::loose(self.bits.only(mask)))
-    }
-
-    fn prove(&mut self, mask: &Int) -> Proof {
-        let proof = self.proof_of(mask);
+    fn prove(&mut self, mask: &Int) {
+        let proof = Proof::find(self.derivation, self.node, Facts::loose(self.bits.only(mask)));
         proof.write(self.report.cx, self.derivation, &mut self.explanation);
-        proof
     }
 
-    fn precise_bits(&self) -> &KnownBits {
-        if self.report.mode == Mode::Precise {
-            &self.bits
-        } else {
-            self.report.findings.row(Mode::Precise, self.value).0
-        }
+    fn blame(&mut self, bit: u32) -> Cause {
+        let cause = Cause::of_unknown(self.derivation, self.node, bit);
+        cause.write(self.report.cx, self.derivation, &mut self.explanation);
+        cause
     }
 
-    fn llvm_bits(&self) -> &KnownBits {
-        self.report.findings.row(Mode::Llvm, self.value).0
+    /// The value's node in precise mode, and its bits there.
+    fn precise(&self) -> Option<(Node, &KnownBits)> {
+        let found = self.report.findings.fixed_point();
+        let node =
+            if self.report.mode == Mode::Precise { self.node } else { found.definition(self.value)? };
+        Some((node, &found.at(node)?.bits))
     }
 
-    /// If only precise mode knows the bit, says what stopped LLVM mode. Returns whether it did.
-    fn compare_modes(&mut self, bit: u32, precise_proof: Option<&Proof>) -> bool {
-        let (Some(is_set), None) = (self.precise_bits().bit(bit), self.llvm_bits().bit(bit)) else {
-            return false;
-        };
-        let findings = &self.report.findings;
-        let (other, label) = if precise_proof.is_some() {
-            ("llvm", "Show LLVM mode")
-        } else {
-            ("precise", "Show precise mode")
+    fn precise_only(&self) -> Int {
+        let by_llvm = self.report.findings.row(Mode::Llvm, self.value).0;
+        self.precise().map_or(by_llvm, |(_, bits)| bits).known().and(&by_llvm.known().not())
+    }
+
+    /// Says what stopped LLVM mode short of a bit that precise mode knows.
+    fn compare_modes(&mut self, bit: u32) {
+        let (findings, cx) = (&self.report.findings, self.report.cx);
+        let Some((node, bits)) = self.precise() else { return };
+        let need = bits.only(&Int::single_bit(bits.width(), bit));
+        let digit = u8::from(need.ones.bit(bit));
+        let resources =
+            Proof::find(findings.fixed_point(), node, Facts::loose(need)).resources(findings.fixed_point());
+        let means =
+            if resources.is_empty() { String::new() } else { format!(", using {}", resources.join(" and ")) };
+        let (other, label) = match self.report.mode {
+            Mode::Precise => ("llvm", "Show LLVM mode"),
+            Mode::Llvm => ("precise", "Show precise mode"),
         };
         self.explanation.heading("What stopped LLVM mode");
-        let switch = Piece::button(label, Action::Set { switch: "mode".into(), value: other.into() });
         self.explanation.paragraph(rich![
-            format!("Only precise mode knows that bit {bit} is {}. ", u8::from(is_set)),
-            switch
+            format!("Only precise mode knows that bit {bit} is {digit}{means}. "),
+            Piece::button(label, Action::Set { switch: "mode".into(), value: other.into() })
         ]);
         let mut walk = Walk::new(findings.program());
         let answer = walk.query(self.value);
         let better =
             |node: Node| findings.fixed_point().of_term(walk.term(node)).map(|facts| facts.bits.clone());
-        Cause::of_stop(&walk, answer, bit, &better).write(self.report.cx, &walk, &mut self.explanation);
-        if let Some(proof) = precise_proof {
-            let resources = proof.resources(findings.fixed_point());
-            if !resources.is_empty() {
-                self.explanation.paragraph(format!("Precise mode used {}.", resources.join("; ")));
-            }
-        }
-        true
+        Cause::of_stop(&walk, answer, bit, &better).write(cx, &walk, &mut self.explanation);
     }
 }

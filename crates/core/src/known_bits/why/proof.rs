@@ -103,7 +103,7 @@ impl Proof {
             edge = edge.or(line.edge);
             if !self.is_passed_on(derivation, index) {
                 let from = edge.take().map(|from| rich!["from ", cx.block(from), ", "]).unwrap_or_default();
-                explanation.line(above.len() as u32, rich![from, line.sentence(derivation)]);
+                explanation.line(above.len() as u32, rich![from, line.sentence(cx, derivation)]);
                 above.push(line.depth);
             }
         }
@@ -129,7 +129,7 @@ impl Proof {
 }
 
 impl Line {
-    fn sentence(&self, derivation: &dyn Derivation) -> Rich {
+    fn sentence(&self, cx: &Context, derivation: &dyn Derivation) -> Rich {
         let subject = derivation.subject(self.node);
         let (Some(need), Some(facts)) = (&self.need, derivation.facts(self.node)) else {
             return rich![
@@ -140,13 +140,23 @@ impl Line {
         let reason = match self.standing {
             Standing::Proved => derivation.reason(self.node).unwrap_or_else(|| "by these together".into()),
             Standing::Repeated => "as shown above".into(),
-            Standing::Circular => rich!["as on the trip before ", Piece::label("cycle", Tone::Notable)],
+            Standing::Circular => {
+                rich![Piece::label("by induction", Tone::Notable), ", as on the trip before"]
+            }
         };
-        if derivation.premises(self.node).is_empty()
-            && facts.as_constant().is_some()
-            && !matches!(subject.0[..], [Piece::Value(_), ..])
-        {
-            return rich![subject, format!(" {}: ", show::claim(need)), reason];
+        if derivation.premises(self.node).is_empty() && facts.as_constant().is_some() {
+            let is_literal = cx.meaning().constant(derivation.term(self.node)).is_some();
+            match subject.0[..] {
+                // A condition's own words say that it holds.
+                _ if !is_literal && facts.width() == 1 => return rich!["since ", reason],
+                [Piece::Code(_)]
+                    if is_literal && (need.has_bounds() || need.bits.known().count_ones() > 1) =>
+                {
+                    return rich![subject, " is ", reason];
+                }
+                [Piece::Code(_)] => return rich![subject, format!(" {}: ", show::claim(need)), reason],
+                _ => {}
+            }
         }
         let cells = show::marked(&facts.bits, &[(&need.bits.known(), Bits::ASKED)]);
         rich![subject, " ", cells, format!(" {}: ", show::claim(need)), reason]
@@ -165,9 +175,13 @@ fn needs_of_premises(derivation: &dyn Derivation, node: Node, need: &Facts) -> V
         let tight: Vec<_> = needs.iter().map(|facts| facts.clone()?.tightened()).collect();
         derivation.recompute(node, &tight).is_none_or(|facts| facts.implies(need))
     };
-    // What a node sharpens is weakened last, so that a condition is named only where it adds something.
+    // Where either would do, a condition makes a shorter proof than the value that it sharpens,
+    // while a value's own bits make a better one than a pin or a promise.
+    let is_by_condition = derivation.reason(node).is_some();
     let mut positions: Vec<usize> = (0..needs.len()).collect();
-    positions.sort_by_key(|&position| derivation.inference(node) == Inference::Sharpens(position));
+    positions.sort_by_key(|&position| {
+        (derivation.inference(node) == Inference::Sharpens(position)) != is_by_condition
+    });
     let mut weaken = |position: usize, weaker: &dyn Fn(&Facts) -> Facts| {
         let Some(weaker) =
             needs[position].as_ref().map(weaker).filter(|weaker| Some(weaker) != needs[position].as_ref())

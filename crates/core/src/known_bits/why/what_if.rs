@@ -2,12 +2,12 @@
 
 use irlens_ir::Value;
 
-use super::witness::reads_low_bits;
+use super::witness::low_bit_sources;
 use crate::known_bits::domain::KnownBits;
 use crate::known_bits::findings::is_listed;
 use crate::known_bits::pins::Pins;
 use crate::known_bits::{PIN, Report};
-use crate::meaning::Term;
+use crate::meaning::{Op, Term};
 use crate::rich;
 use crate::view::{Action, Explanation, Piece, Rich};
 
@@ -42,11 +42,20 @@ pub(super) fn release(report: &Report, value: Value, bit: u32, explanation: &mut
     }
 }
 
-/// The first named value that has the term's low bits. In MIR, an argument or a narrow load has no name.
+/// If the term is an input, the first named value that has its low bits. In MIR, an incoming register
+/// or a narrow load has no name of its own.
 fn holder(report: &Report, term: Term) -> Option<Value> {
     let cx = report.cx;
+    let is_input = |&term: &Term| {
+        matches!(
+            cx.meaning()[term].op,
+            Op::Argument | Op::Register(_) | Op::Load | Op::Call(_) | Op::Opaque(_) | Op::Unknown(_)
+        )
+    };
+    let term = low_bit_sources(cx, term).find(is_input)?;
     let mut candidates = cx.meaning().value_of(term).into_iter().chain(cx.function().values.keys());
-    candidates.find(|&value| is_listed(cx, value) && reads_low_bits(cx, value.into(), term))
+    candidates
+        .find(|&value| is_listed(cx, value) && low_bit_sources(cx, value.into()).any(|source| source == term))
 }
 
 fn pin_of(report: &Report, value: Value) -> KnownBits {

@@ -184,20 +184,19 @@ impl Chooser {
         let (cx, meaning) = (report.cx, report.cx.meaning());
         let is_pointer =
             |term| meaning.value_of(term).is_some_and(|value| cx.function()[value].ty.is_pointer());
-        let allowed = |term: Term| {
-            let facts = report.findings.fixed_point().of_term(term)?.clone();
-            // In MIR the pin is on the copy of the incoming register.
-            let pins = report
-                .findings
-                .pins
-                .accepted
-                .iter()
-                .filter(|(value, _)| reads_low_bits(cx, (*value).into(), term));
-            let facts = pins.fold(facts, |facts, (_, pin)| {
-                Facts::from_bits(facts.bits.filled_from(&pin.resize(facts.width())))
-            });
-            Some((term, facts))
-        };
+        let allowed =
+            |term: Term| {
+                let facts = report.findings.fixed_point().of_term(term)?.clone();
+                // In MIR the pin is on the copy of the incoming register.
+                let pins =
+                    report.findings.pins.accepted.iter().filter(|(value, _)| {
+                        low_bit_sources(cx, (*value).into()).any(|source| source == term)
+                    });
+                let facts = pins.fold(facts, |facts, (_, pin)| {
+                    Facts::from_bits(facts.bits.filled_from(&pin.resize(facts.width())))
+                });
+                Some((term, facts))
+            };
         let constants = (0..meaning.term_count() as u32)
             .filter_map(|index| meaning.constant(Term::from_u32(index)).cloned());
         Chooser {
@@ -235,13 +234,13 @@ impl Chooser {
     }
 }
 
-/// Whether `outer` has the low bits of `inner`, through a few copies and casts.
-pub(super) fn reads_low_bits(cx: &Context, outer: Term, inner: Term) -> bool {
+/// A term, and those from which it has its low bits through a few copies and casts.
+pub(super) fn low_bit_sources<'c>(cx: &'c Context, term: Term) -> impl Iterator<Item = Term> + 'c {
     use Op::*;
-    let operand = |&term: &Term| {
-        let data = &cx.meaning()[term];
-        matches!(data.op, Copy | Reinterpret | ZeroExtend | SignExtend | AnyExtend | Truncate)
-            .then(|| data.args[0])
+    let meaning = cx.meaning();
+    let operand = move |&term: &Term| {
+        matches!(meaning[term].op, Copy | Reinterpret | ZeroExtend | SignExtend | AnyExtend | Truncate)
+            .then(|| meaning[term].args[0])
     };
-    std::iter::successors(Some(outer), operand).take(4).any(|term| term == inner)
+    std::iter::successors(Some(term), operand).take(4)
 }
