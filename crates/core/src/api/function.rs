@@ -1,10 +1,11 @@
 use std::cell::OnceCell;
 
-use irlens_ir::FunctionEntry;
+use irlens_ir::{FunctionEntry, Inst};
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Document, Error, Options, Report};
+use super::{Diagnostic, Document, Error, Likeness, Options, Report};
 use crate::context::Context;
+use crate::meaning::like::likenesses;
 use crate::{analysis, check};
 
 /// A parsed function of a [`Document`].
@@ -96,6 +97,25 @@ impl<'d> Function<'d> {
     /// Whether each value has one definition, which dominates its uses.
     pub fn is_ssa(&self) -> bool {
         self.verdict().is_ssa
+    }
+
+    /// The generic operations that an instruction is like, with their operands: one for each of its
+    /// results, its branch condition and the flags that it sets, where those are like any.
+    /// Instructions count from 0 in the function's text.
+    ///
+    /// ```
+    /// use irlens_core::{Document, Operand, Operation};
+    ///
+    /// let document = Document::read("bb.0:\n  %0:gpr32 = COPY $w0\n  %1:gpr32 = UBFMWri %0, 31, 30\n");
+    /// let shift = &document.function(0).unwrap().like(1)[0];
+    /// assert_eq!(shift.operation, Operation::Mul);
+    /// assert_eq!(shift.operands, [Operand::Value("%0".into()), Operand::Constant(2)]);
+    /// ```
+    pub fn like(&self, instruction: usize) -> Vec<Likeness> {
+        let inst = (instruction < self.cx.function().insts.len() && !self.has_errors())
+            .then(|| Inst::from_u32(instruction as u32));
+        let found = inst.map(|inst| likenesses(&self.cx, inst)).unwrap_or_default();
+        found.into_iter().map(|like| Likeness::of(&self.cx, like)).collect()
     }
 
     /// Runs an analysis.

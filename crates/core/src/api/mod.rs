@@ -5,6 +5,7 @@ mod diff;
 mod document;
 mod error;
 mod function;
+mod likeness;
 mod options;
 mod report;
 
@@ -13,6 +14,7 @@ pub use diff::Diff;
 pub use document::{Document, Edits};
 pub use error::Error;
 pub use function::{Function, Language};
+pub use likeness::{Likeness, Operand, Operation};
 pub use options::{Options, Question};
 pub use report::Report;
 

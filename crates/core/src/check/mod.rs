@@ -1,5 +1,6 @@
 //! `check`: what is wrong with a function, what was assumed about it, and how large it is.
 
+mod meaning;
 mod ssa;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,7 @@ use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::report::{Annotation, Focus, Trace};
 use crate::rich;
-use crate::view::{About, Explanation, Piece, Settings};
+use crate::view::{About, Explanation, Piece, Rich, Settings};
 
 pub(crate) static ABOUT: About = About {
     command: "check",
@@ -55,7 +56,14 @@ struct Check<'a> {
 impl Analysis for Check<'_> {
     fn json(&self) -> serde_json::Value {
         let function = self.cx.function();
-        json!({ "blocks": function.blocks.len(), "instructions": function.insts.len() })
+        let mut json = json!({ "blocks": function.blocks.len(), "instructions": function.insts.len() });
+        if function.is_mir() {
+            let counted = meaning::opcodes_without(self.cx).into_iter();
+            json["target"] = self.cx.target().title().into();
+            json["without_meaning"] =
+                counted.map(|(opcode, count)| json!({ "opcode": opcode, "count": count })).collect();
+        }
+        json
     }
 
     fn annotations(&self) -> Vec<Annotation> {
@@ -64,21 +72,30 @@ impl Analysis for Check<'_> {
 
     fn summary(&self) -> Explanation {
         let function = self.cx.function();
-        Explanation::new(format!("{} blocks, {} instructions", function.blocks.len(), function.insts.len()))
+        let target = self.cx.target().title().filter(|_| function.is_mir());
+        let mut summary = Explanation::new(rich![
+            format!("{} blocks, {} instructions", function.blocks.len(), function.insts.len()),
+            target.map(|title| format!(", for {title}")).unwrap_or_default()
+        ]);
+        let counted: Vec<_> = meaning::opcodes_without(self.cx)
+            .into_iter()
+            .map(|(opcode, count)| rich![Piece::code(opcode), format!(" ({count})")])
+            .collect();
+        if !counted.is_empty() {
+            summary.paragraph(rich!["No meaning: ", Rich::join(counted, ", ")]);
+        }
+        if let Some(advice) = meaning::missing_target(self.cx) {
+            summary.paragraph(advice);
+        }
+        summary
     }
 
     /// What we take an instruction to mean.
     fn why(&self, focus: Focus) -> Explanation {
-        let (function, meaning) = (self.cx.function(), self.cx.meaning());
-        let Some(inst) = focus.place.inst(function) else { return self.summary() };
-        let mut explanation = Explanation::new(self.cx.inst(inst));
-        for &result in &function[inst].results {
-            explanation.line(
-                0,
-                rich![self.cx.value(result), " = ", Piece::Code(meaning.expression(function, result.into()))],
-            );
-        }
-        explanation
+        focus
+            .place
+            .inst(self.cx.function())
+            .map_or_else(|| self.summary(), |inst| meaning::explain(self.cx, inst))
     }
 
     fn trace(&self, _: Option<Focus>) -> Trace {

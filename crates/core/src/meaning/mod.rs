@@ -13,6 +13,7 @@ mod builder;
 mod display;
 mod evaluate;
 mod ir;
+pub(crate) mod like;
 pub(crate) mod machine;
 mod promise;
 mod term;
