@@ -54,6 +54,9 @@ impl<'a> Lowering<'a> {
             (Builtin::Not, &[Datum::Bits(bit)]) if self.builder.shape(bit).width == 1 => {
                 self.builder.negated(bit)
             }
+            (Builtin::IsNumber, [value]) => {
+                return Some(Datum::Number(matches!(value, Datum::Number(_)).into()));
+            }
             (Builtin::Width, &[Datum::Bits(term)]) => {
                 return Some(Datum::Number(self.builder.shape(term).width.into()));
             }

@@ -3,7 +3,7 @@
 //! ambiguous. Only roots that some block reads before writing need any of this.
 
 use cranelift_entity::SecondaryMap;
-use irlens_ir::{Block, Inst, Name, OperandKind};
+use irlens_ir::{Block, Flags, Inst, Name, OperandKind};
 use smallvec::SmallVec;
 
 use super::lowering::Lowering;
@@ -47,7 +47,9 @@ impl Lowering<'_> {
         }
         let mut traffic = vec![Traffic::default(); self.registers.root_count()];
         for inst in function.insts.keys() {
-            self.note_traffic(inst, &mut traffic);
+            if !self.is_bundle_header(inst) {
+                self.note_traffic(inst, &mut traffic);
+            }
         }
         // An exception leaves in the middle of a block, and the entry is also entered from outside.
         let is_entered_aside = |&block: &Block| {
@@ -102,7 +104,11 @@ impl Lowering<'_> {
         let add = |blocks: &mut Vec<Block>| blocks.extend((blocks.last() != Some(&block)).then_some(block));
         let reads_nothing = self.rows[inst].is_some_and(|row| row.results == Results::Nothing);
         let is_predicated =
-            self.rows[inst].is_some_and(|row| row.predicate(self.function.operands_of(inst)).is_some());
+            self.rows[inst].is_some_and(|row| row.is_conditional(self.function.operands_of(inst)));
+        // The rest of a parallel bundle may still read what was there before.
+        let may_keep = is_predicated
+            || self.function[inst].flags.contains(Flags::BUNDLED_WITH_NEXT)
+                && self.target.has_parallel_bundles();
         let mut lost: SmallVec<[Root; 8]> = SmallVec::new();
         self.for_each_register(inst, |lowering, view, writes| {
             for &root in view.roots.iter().filter(|_| !matches!(view.role, Role::Zero | Role::Counter)) {
@@ -121,7 +127,7 @@ impl Lowering<'_> {
                 }
                 if writes {
                     add(&mut traffic.writes);
-                    if view.upper != Upper::Kept {
+                    if view.upper != Upper::Kept && !may_keep {
                         add(&mut traffic.kills);
                     }
                     lost.extend(lowering.registers.disturbed_by(view));

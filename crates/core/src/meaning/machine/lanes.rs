@@ -3,7 +3,7 @@
 //! A lane mask has a bit for every lane, so as a number it is opaque. Where its making can be
 //! followed, the bit of our own lane is a plain condition again.
 
-use irlens_ir::{Int, Name, OperandFlags};
+use irlens_ir::{Int, IntPredicate, Name, Operand, OperandFlags, OperandKind};
 
 use super::Target;
 use super::lowering::Lowering;
@@ -55,6 +55,25 @@ impl Lowering<'_> {
                 self.builder.term(opaque(FIRST_LANE), self.builder.shape(term), &[term, active])
             }
         })
+    }
+
+    /// GlobalISel keeps SCC in a scalar register as 0 or 1. The other selector's copies make masks.
+    pub(super) fn scalar_condition_copy(&mut self, result: &Operand, source: &Operand) -> Option<Term> {
+        let is_scc =
+            |operand: &Operand| matches!(&operand.kind, OperandKind::Physical(name) if name == "scc");
+        let is_selected =
+            || self.function.machine.as_ref().is_some_and(|machine| machine.selected && !machine.failed_isel);
+        ((is_scc(result) || is_scc(source)) && self.target == Target::AmdGpu && is_selected())
+            .then_some(())?;
+        let term = self.read_term(source)?;
+        match (self.builder.shape(term).width, self.shape_of(result).width) {
+            (1, 32) => Some(self.builder.resize(term, 32, Op::ZeroExtend)),
+            (32, 1) => {
+                let zero = self.builder.number(Shape::scalar(32), 0);
+                Some(self.builder.compare(IntPredicate::Ne, term, zero))
+            }
+            _ => None,
+        }
     }
 
     /// A mask is as wide as the wave, which only the result's register tells.

@@ -14,6 +14,7 @@ use smol_str::format_smolstr;
 use super::exits::Transfer;
 use super::joins::Join;
 use super::operands::Datum;
+use super::phis::PhiParts;
 use super::registers::{Content, Registers, Root, View};
 use super::table::{Results, Role, Row, Upper};
 use super::{Notes, Target, flags, widths};
@@ -34,6 +35,7 @@ pub(super) struct Lowering<'a> {
     pub is_redefined: SecondaryMap<Value, bool>,
     pub is_defined: SecondaryMap<Value, bool>,
     pub addresses: FxHashMap<(Op, Shape), Term>,
+    pub parts: PhiParts,
     pub notes: Notes,
     /// The instruction that is being lowered.
     pub inst: Inst,
@@ -65,6 +67,7 @@ pub(in crate::meaning) fn lower(cx: &Context) -> Meaning {
         lowering.block(block);
     }
     lowering.complete_joins();
+    lowering.complete_phis();
     let mut meaning = lowering.builder.finish();
     meaning.notes = lowering.notes;
     meaning
@@ -92,6 +95,7 @@ impl<'a> Lowering<'a> {
             is_redefined: redefined(function),
             is_defined: SecondaryMap::with_capacity(function.values.len()),
             addresses: FxHashMap::default(),
+            parts: PhiParts::of(function),
             notes: Notes::default(),
             inst: Inst::from_u32(0),
             writes: Vec::new(),
@@ -116,11 +120,12 @@ impl<'a> Lowering<'a> {
             self.commit_writes();
             if self.may_have_left
                 && !effects.intersects(Effects::CONTROL | Effects::DEBUG)
-                && self.opcode() != "BUNDLE"
+                && !self.is_bundle_header(inst)
             {
                 self.transfers.push(Transfer::Unknown);
             }
             if Some(inst) == last {
+                self.take_parts_for_phis(block);
                 self.feed_joins(block);
                 self.leave(block);
             }
@@ -171,7 +176,7 @@ impl<'a> Lowering<'a> {
             _ if is_pure
                 && is_whole
                 && !self.function.is_phi(self.inst)
-                && row.predicate(self.operands()).is_none() =>
+                && !row.is_conditional(self.operands()) =>
             {
                 self.make_results_opaque(&inputs)
             }
@@ -292,10 +297,15 @@ impl<'a> Lowering<'a> {
         (mask.is_some() || is_call).then(|| self.registers.clobbered_by(mask.unwrap_or(&Name::default())))
     }
 
+    /// A header's operands only sum up those of the bundle's members.
+    pub fn is_bundle_header(&self, inst: Inst) -> bool {
+        self.function[inst].flags.contains(Flags::BUNDLED_WITH_NEXT)
+            && self.function.opcode_name(inst) == "BUNDLE"
+    }
+
     /// Carries out the waiting writes, and makes every other register that is written ambiguous.
     fn commit_writes(&mut self) {
-        // A bundle's header only sums up what its members do.
-        if self.opcode() == "BUNDLE" && self.function[self.inst].flags.contains(Flags::BUNDLED_WITH_NEXT) {
+        if self.is_bundle_header(self.inst) {
             return;
         }
         let mut lost: SmallVec<[Root; 8]> =

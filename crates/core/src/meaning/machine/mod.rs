@@ -15,6 +15,7 @@ mod joins;
 mod lanes;
 mod lowering;
 mod operands;
+mod phis;
 mod registers;
 mod rows;
 mod simplify;

@@ -41,9 +41,12 @@ impl Lowering<'_> {
                 _ => return None,
             },
             // The linker puts some part of the address here, in a way that depends on the opcode.
-            _ if operand.flags.contains(OperandFlags::TARGET_FLAGS) && shape.width > 0 => {
-                let name = format_smolstr!("{} in {}", self.function.source(operand.span), self.opcode());
-                Datum::Bits(self.builder.given(Op::Opaque(name), shape, &[]))
+            _ if operand.flags.contains(OperandFlags::TARGET_FLAGS) => {
+                (shape.width > 0).then_some(())?;
+                Datum::Bits(self.relocation(operand, shape.width).unwrap_or_else(|| {
+                    let name = format_smolstr!("{} in {}", self.function.source(operand.span), self.opcode());
+                    self.builder.given(Op::Opaque(name), shape, &[])
+                }))
             }
             _ => Datum::Bits(self.address(operand, shape)?),
         };
@@ -77,6 +80,11 @@ impl Lowering<'_> {
             .or_insert_with_key(|(op, shape)| self.builder.given(op.clone(), *shape, &[]));
         let offset = self.builder.number(shape, offset);
         Some(self.builder.simple_binary(BinaryOp::Add, base, offset))
+    }
+
+    /// What is between the brackets of `target-flags(…)`.
+    pub(super) fn target_flags(&self, operand: &Operand) -> Option<&str> {
+        Some(self.function.source(operand.span).strip_prefix("target-flags(")?.split_once(')')?.0)
     }
 
     pub(super) fn jump_table(&self, term: Term) -> Option<u32> {

@@ -58,8 +58,9 @@ impl Lowering<'_> {
             Width::Typed => operands.first().map_or(Shape::NONE, |first| self.shape_of(first)),
             width => Shape::scalar(width.bits(self.target.register_width())),
         };
-        let predicate = row.predicate(operands);
-        if predicate.is_some() && (!row.effects.is_empty() || !self.function[self.inst].results.is_empty()) {
+        if row.is_conditional(operands)
+            && (!row.effects.is_empty() || !self.function[self.inst].results.is_empty())
+        {
             return None;
         }
         let mut transfer = None;
@@ -70,8 +71,9 @@ impl Lowering<'_> {
                 slots[slot] = datum;
             }
         }
-        if let Some(place) = predicate {
-            self.predicate_writes(operands[place].immediate()?, &operands[place + 1])?;
+        if row.is_conditional(operands) {
+            let condition = self.condition(row, Scope { slots: &slots, registers: &registers, shape })?;
+            self.make_writes_conditional(condition)?;
         }
         self.transfers.extend(transfer);
         Some(())
@@ -84,6 +86,11 @@ impl Lowering<'_> {
             (ParameterKind::Ignored | ParameterKind::Condition, _) => Some(Datum::Unknown),
             (ParameterKind::Number, &OperandKind::Predicate(Predicate::Int(predicate))) => {
                 Some(Datum::Number(predicate as i128))
+            }
+            (ParameterKind::Address, _)
+                if self.target_flags(operand).is_some_and(|flags| flags.contains("tls")) =>
+            {
+                None
             }
             (ParameterKind::Address, _) => self.address(operand, shape).map(Datum::Bits),
             (ParameterKind::Number, OperandKind::Value(_) | OperandKind::Physical(_)) => {
@@ -152,6 +159,7 @@ impl Lowering<'_> {
                     _ => Transfer::Unknown,
                 });
             }
+            Statement::When(_) => {}
             Statement::Return => {
                 *transfer = Some(Transfer::Return(self.returned(&operands[row.parameters.len()..])))
             }
@@ -238,10 +246,28 @@ impl Lowering<'_> {
         }
     }
 
-    /// Makes the waiting writes depend on an ARM condition.
-    fn predicate_writes(&mut self, code: i64, flags: &Operand) -> Option<()> {
+    fn condition(&mut self, row: &Row, scope: Scope) -> Option<Term> {
+        if let Some(Statement::When(condition)) = row.statements.first() {
+            return self.term(condition, scope);
+        }
+        let [code, flags, ..] = &self.operands()[row.predicate(self.operands())?..] else { return None };
         let Datum::Flags(flags) = self.read(flags, Shape::NONE)? else { return None };
-        let condition = self.flag_reader().holds(u8::try_from(code).ok()?, &flags);
+        let code = u8::try_from(code.immediate()?).ok().filter(|&code| code < 16)?;
+        Some(self.flag_reader().holds(code, &flags))
+    }
+
+    /// What the linker puts in an operand with target flags, if a `%` row says.
+    pub(super) fn relocation(&mut self, operand: &Operand, width: u32) -> Option<Term> {
+        let row =
+            self.target.table().exact_row(&format!("%{}", self.target_flags(operand)?.replace(", ", "+")))?;
+        let shape = Shape::scalar(row.width.bits(self.target.register_width()));
+        let slots = [Datum::Bits(self.address(operand, shape)?)];
+        let [Statement::Assign(_, field)] = &row.statements[..] else { return None };
+        let field = self.term(field, Scope { slots: &slots, registers: &[], shape })?;
+        Some(self.builder.simple_resize(field, width, Op::ZeroExtend))
+    }
+
+    fn make_writes_conditional(&mut self, condition: Term) -> Option<()> {
         for (view, new, upper) in std::mem::take(&mut self.writes) {
             let old = self.read_physical(&view.name, OperandFlags::empty(), Shape::NONE)?;
             let chosen = self.choose(condition, new, old, Shape::NONE)?;

@@ -1,6 +1,6 @@
-//! Copies, PHIs, and the target-independent opcodes that take registers apart and join them.
+//! Copies, and the target-independent opcodes that take registers apart and join them.
 
-use irlens_ir::{Operand, OperandFlags, OperandKind};
+use irlens_ir::{Operand, OperandKind};
 use smallvec::SmallVec;
 
 use super::lowering::Lowering;
@@ -66,6 +66,9 @@ impl Lowering<'_> {
     }
 
     fn copy(&mut self, result: &Operand, source: &Operand) -> Option<()> {
+        if let Some(converted) = self.scalar_condition_copy(result, source) {
+            return self.assign(result, Datum::Bits(converted)).map(drop);
+        }
         let datum = match &source.kind {
             OperandKind::Physical(name) if result.value().is_some() => {
                 let shape = self.shape_of(result);
@@ -103,37 +106,6 @@ impl Lowering<'_> {
             }
         }
         Some(())
-    }
-
-    fn phi(&mut self, result: &Operand) -> Option<()> {
-        let incoming: SmallVec<[_; 4]> = self.function.incoming(self.inst).collect();
-        let shape = result.value().map(|_| self.shape_of(result))?;
-        let mut inputs = SmallVec::<[Term; 4]>::new();
-        for (input, _) in &incoming {
-            let is_undefined = input.flags.contains(OperandFlags::UNDEF);
-            inputs.push(if is_undefined {
-                self.builder.given(Op::Undef, shape, &[])
-            } else {
-                input.value()?.into()
-            });
-        }
-        // A PHI of parts is the part of a PHI of the wholes, if they are all the same part.
-        let part = incoming.iter().find_map(|(input, _)| input.subregister.as_ref());
-        let Some(part) = part else {
-            return self
-                .define(result, Op::Phi(incoming.iter().map(|&(_, block)| block).collect()), &inputs)
-                .map(drop);
-        };
-        let is_same_part = incoming.iter().all(|(input, _)| input.subregister.as_ref() == Some(part));
-        let whole = self.builder.shape(inputs[0]);
-        let (offset, width) = self.subregister(part, whole).filter(|_| is_same_part)?;
-        let phi = self.builder.extra_phi(self.function[self.inst].block, whole);
-        self.builder.set_incoming(
-            phi,
-            &inputs.iter().zip(&incoming).map(|(&input, &(_, from))| (input, from)).collect::<Vec<_>>(),
-        );
-        let part = self.builder.extract(phi, offset, width);
-        self.assign(result, Datum::Bits(part)).map(drop)
     }
 
     fn indexed(&self, index: &Operand, whole: Shape) -> Option<(u32, u32)> {

@@ -76,6 +76,7 @@ impl<'a> Parser<'a> {
                 self.row.effects |= Effects::CONTROL;
                 Statement::Return
             }
+            "when" => Statement::When(self.expression()?),
             "store" => {
                 self.row.effects |= Effects::WRITES;
                 let [address, value] = self.arguments()?.try_into().ok()?;

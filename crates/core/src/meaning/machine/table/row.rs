@@ -93,6 +93,8 @@ pub(crate) enum Statement {
         to: Expression,
     },
     Return,
+    /// Unless this holds, the row writes no register.
+    When(Expression),
 }
 
 pub(crate) enum Expression {
@@ -123,6 +125,7 @@ pub(crate) enum Builtin {
     FunnelLeft,
     FunnelRight,
     Width,
+    IsNumber,
     Load,
     Boolean,
     Replicate,
@@ -167,6 +170,11 @@ impl Row {
         (operands.get(place)?.immediate() != Some(ALWAYS)).then_some(place)
     }
 
+    /// Whether the instruction may leave its results as they were.
+    pub fn is_conditional(&self, operands: &[Operand]) -> bool {
+        self.predicate(operands).is_some() || matches!(self.statements.first(), Some(Statement::When(_)))
+    }
+
     /// Whether an instruction has as many explicit operands as the row names.
     pub fn fits(&self, operands: &[Operand]) -> bool {
         let explicit = operands.iter().take_while(|operand| !operand.is_implicit()).count();
@@ -193,6 +201,7 @@ impl Builtin {
             "fshl" => Builtin::FunnelLeft,
             "fshr" => Builtin::FunnelRight,
             "width" => Builtin::Width,
+            "is_number" => Builtin::IsNumber,
             "load" => Builtin::Load,
             "boolean" => Builtin::Boolean,
             "replicate" => Builtin::Replicate,
