@@ -1,36 +1,23 @@
 //! A loop's trip count, from its exits.
 //!
-//! Each exit is split into the tests that each suffice to leave. If every test is made in every
-//! iteration, the loop ends in the earliest iteration in which one holds, and its header has then run
-//! once more than that.
+//! If every test is made in every iteration, the loop ends in the earliest iteration in which one holds,
+//! and its header has then run once more than that.
 
 use dashu_int::IBig;
-use irlens_ir::{Block, Int, IntPredicate};
+use irlens_ir::{Int, IntPredicate};
 
 use super::algebra::{Expr, Interval, Node, power_of_two, whole};
-use super::chains::Site;
+use super::exits::Test;
 use super::facts::Guards;
 use super::recurrence::Rule;
-use super::solve::{Assumption, Obstacle, Outcome, Solution};
+use super::solve::{Assumption, Outcome, Solution};
 use super::strides::Stride;
 use super::{Event, Evolution};
 use crate::flow::{Condition, Loop};
-use crate::meaning::{BinaryOp, Exit, Op, Term};
+use crate::meaning::{BinaryOp, Op, Term};
 
-/// A switch with more cases on the side that matters is not taken apart.
-const MOST_CASES: usize = 8;
 /// A larger count is of no use to anyone, and deep expressions would need deep recursion.
 const LARGEST_COUNT: u32 = 600;
-
-#[derive(Clone)]
-pub struct Test {
-    pub block: Block,
-    /// The condition under which the loop is left, and where it is tested; None if the branch is unknown.
-    pub leaves: Option<(Expr, Site)>,
-    /// Whether every iteration that goes round again has made this test.
-    pub is_always_made: bool,
-    pub outcome: Outcome,
-}
 
 #[derive(Clone)]
 pub struct Count<'a> {
@@ -108,8 +95,7 @@ impl<'a> Evolution<'a> {
         if let Trips::Exact { trips, .. } | Trips::Assumed { trips, .. } = &mut trips {
             *trips = self.abbreviated(*trips, this);
         }
-        let at_most =
-            matches!(trips, Trips::Unknown(_)).then(|| self.at_most(&tests, most_trips.as_ref())).flatten();
+        let at_most = matches!(trips, Trips::Unknown(_)).then(|| self.at_most(&tests)).flatten();
         let at_most = at_most.map(|at_most| self.abbreviated(at_most, this));
         let guards = std::mem::take(&mut self.guards.used);
         for phi in self.header_phis(this) {
@@ -120,71 +106,6 @@ impl<'a> Evolution<'a> {
         let count = Count { tests, trips, last_iteration, most_trips, at_most, guards };
         self.sink.emit(|| Event::Counted(this, Box::new(count.clone())));
         self.counts[this] = Some(count);
-    }
-
-    fn tests(&mut self, this: Loop) -> Vec<Test> {
-        let (data, dominators) = (&self.cx.loops()[this], self.cx.dominators());
-        // What dominates the first and the last latch of a walk of the tree dominates those between.
-        let by_walk = |&&latch: &&Block| dominators.dfs_numbers(latch);
-        let ends = [data.latches.iter().min_by_key(by_walk), data.latches.iter().max_by_key(by_walk)];
-        let mut tests = Vec::new();
-        for edges in data.exits.chunk_by(|first, second| first.0 == second.0) {
-            let block = edges[0].0;
-            let is_always_made = ends.iter().flatten().all(|&&latch| dominators.dominates(block, latch));
-            let conditions = self.leaving_conditions(this, block, edges);
-            let conditions = conditions.map_or(vec![None], |known| known.into_iter().map(Some).collect());
-            for leaves in conditions {
-                let outcome =
-                    leaves.map_or(Obstacle::UnknownBranch.into(), |(leaves, site)| self.solve(leaves, site));
-                let test = Test { block, leaves, is_always_made, outcome };
-                self.sink.emit(|| Event::Tested(Box::new(test.clone())));
-                tests.push(test);
-            }
-        }
-        tests
-    }
-
-    /// The conditions that each make a block leave the loop; None if some edge out is not accounted for.
-    fn leaving_conditions(
-        &mut self,
-        this: Loop,
-        block: Block,
-        edges: &[(Block, Block)],
-    ) -> Option<Vec<(Expr, Site)>> {
-        let is_outside = |to: Block| !self.cx.loops().contains(this, to);
-        let (conditions, site) = match *self.cx.meaning().exit(block) {
-            Exit::Branch { condition, then, otherwise } => {
-                let &[(_, to)] = edges else { return None };
-                let holds = (then != otherwise && [then, otherwise].contains(&to)).then_some(to == then)?;
-                let site = Site { this, block, root: condition };
-                let condition = self.seen(condition, site);
-                let leaves = if holds { condition } else { self.algebra.not(condition) };
-                (self.algebra.flatten(BinaryOp::Or, leaves), site)
-            }
-            Exit::Switch { value, ref cases, default } => {
-                let default_leaves = is_outside(default);
-                let others = cases.iter().filter(|(_, to)| is_outside(*to) != default_leaves);
-                let others: Vec<Int> = others.map(|(case, _)| case.clone()).take(MOST_CASES + 1).collect();
-                let site = (others.len() <= MOST_CASES).then_some(Site { this, block, root: value })?;
-                let value = self.seen(value, site);
-                if default_leaves {
-                    let (misses, always) =
-                        (self.compares_with(IntPredicate::Ne, value, &others), self.algebra.truth(true));
-                    (
-                        vec![
-                            misses
-                                .into_iter()
-                                .fold(always, |all, miss| self.algebra.binary(BinaryOp::And, all, miss)),
-                        ],
-                        site,
-                    )
-                } else {
-                    (self.compares_with(IntPredicate::Eq, value, &others), site)
-                }
-            }
-            _ => return None,
-        };
-        Some(conditions.into_iter().map(|leaves| (leaves, site)).collect())
     }
 
     fn trips(&mut self, tests: &[Test], most_trips: Option<&IBig>) -> Result<Trips, Gap> {
@@ -216,12 +137,13 @@ impl<'a> Evolution<'a> {
         Ok(Trips::Assumed { trips: self.one_more(backedges, most_trips.as_ref()), assumptions })
     }
 
-    fn at_most(&mut self, tests: &[Test], most_trips: Option<&IBig>) -> Option<Expr> {
+    fn at_most(&mut self, tests: &[Test]) -> Option<Expr> {
         let solutions =
             tests.iter().filter(|test| test.is_always_made).filter_map(|test| test.outcome.exact());
         let sure: Vec<_> = solutions.filter(|solution| self.algebra.is_one(solution.provided)).collect();
         let backedges = self.earliest(&sure).ok()?;
-        Some(self.one_more(backedges, most_trips))
+        let most = sure.iter().map(|solution| &solution.limit.iteration + 1).min();
+        Some(self.one_more(backedges, most.as_ref()))
     }
 
     /// The earliest iteration in which one of the tests holds, given that one does.
@@ -252,7 +174,7 @@ impl<'a> Evolution<'a> {
             .map_or(Ok(earliest), |(_, term)| Err(Gap::Nameless(term)))
     }
 
-    /// Adds 1 without wrapping.
+    /// Adds 1 without wrapping. The sum is known not to exceed `most`.
     fn one_more(&mut self, backedges: Expr, most: Option<&IBig>) -> Expr {
         if let Some(number) = self.algebra.as_constant(backedges) {
             return self.count_of(&(whole(number, false) + 1));

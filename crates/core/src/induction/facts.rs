@@ -21,7 +21,7 @@ const MOST_MERGED: usize = 4;
 #[derive(Default)]
 pub struct Guards<'a> {
     /// The loop that they are the guards of.
-    of: Option<Loop>,
+    pub of: Option<Loop>,
     /// For expressions without a constant summand.
     ranges: FxHashMap<Expr, (Interval, Vec<&'a Condition>)>,
     /// Each says that its left side is below its right, or at most that.

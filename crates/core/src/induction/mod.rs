@@ -5,7 +5,7 @@
 //! 1. Each value becomes an expression over PHIs, loads and arguments ([`values`], [`algebra`]).
 //! 2. A header PHI whose next value is itself plus something known is a recurrence ([`recurrence`]), and
 //!    so are the values made from it ([`chains`]).
-//! 3. Each exit's test is solved for the first iteration in which it holds ([`solve`]).
+//! 3. Each exit's test is solved for the first iteration in which it holds ([`exits`], [`solve`]).
 //! 4. The earliest of those, plus one, is the trip count ([`count`]).
 //!
 //! All of this is wrapping arithmetic, so a count is right whenever the loop ends. Flags ([`strides`])
@@ -18,6 +18,7 @@ mod algebra;
 mod chains;
 mod classic;
 mod count;
+mod exits;
 mod facts;
 mod recurrence;
 mod show;
@@ -30,11 +31,12 @@ mod values;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use irlens_ir::{Int, Value};
+use irlens_ir::{Block, Int, Value};
 use rustc_hash::FxHashMap;
 
 use self::algebra::{Algebra, Expr, wrapped};
-use self::count::{Count, Test};
+use self::count::Count;
+use self::exits::Test;
 use self::facts::Guards;
 use self::recurrence::Phi;
 pub(crate) use self::show::run;
@@ -69,6 +71,7 @@ struct Evolution<'a> {
     computed_by: FxHashMap<Expr, Term>,
     phis: FxHashMap<Term, Phi>,
     counts: SecondaryMap<Loop, Option<Count<'a>>>,
+    hidden_returns: SecondaryMap<Loop, Option<Block>>,
     /// Those of the loop that is being counted, once they are needed.
     guards: Guards<'a>,
     simulation_allowance: u32,
@@ -98,6 +101,7 @@ impl<'a> Evolution<'a> {
             computed_by: FxHashMap::default(),
             phis: FxHashMap::default(),
             counts: SecondaryMap::new(),
+            hidden_returns: exits::hidden_returns(cx),
             guards: Guards::default(),
             simulation_allowance: SIMULATION_ALLOWANCE,
             sink,

@@ -5,6 +5,7 @@ use irlens_ir::{Int, IntPredicate};
 
 use super::Evolution;
 use super::algebra::{Expr, Node, power_of_two, whole, wrapped};
+use super::chains::Site;
 use crate::meaning::BinaryOp;
 
 impl Evolution<'_> {
@@ -36,10 +37,20 @@ impl Evolution<'_> {
                     orders.find(|&(lesser, greater)| self.proves(at_most, lesser, greater))?;
                 Some(if matches!(op, UMin | SMin) { lesser } else { greater })
             }
+            Node::Sum(_, ref parts) if parts.len() > 1 => self.with_counters_cancelled(expr),
             Node::Binary(op @ (UDiv | LShr), dividend, by) => self.with_offset_divided(op, dividend, by),
             Node::Extend { signed, narrow } => Some(self.widened(narrow, self.algebra[expr].width, signed)),
             _ => None,
         }
+    }
+
+    /// Counters of an outer loop that move together are always the same distance apart.
+    fn with_counters_cancelled(&mut self, sum: Expr) -> Option<Expr> {
+        let block = self.cx.loops()[self.guards.of?].header;
+        let site =
+            Site { this: self.changing_in(sum, block)?, block, root: self.algebra.atoms(sum).next()?.1 };
+        let [same] = self.proven_chain(sum, site)?[..] else { return None };
+        (self.algebra[same].size < self.algebra[sum].size).then_some(same)
     }
 
     /// `(n - 4) / 4` as `n / 4 - 1`, where the subtraction cannot wrap.

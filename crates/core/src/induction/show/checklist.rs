@@ -103,7 +103,7 @@ impl Report<'_> {
     pub(super) fn match_in_brief(&self, this: Loop, attempt: &Attempt) -> Rich {
         let Some(bump) = attempt.induction() else {
             return Rich::join(
-                attempt.failed.map(|failed| rich!["no match: ", self.finding(this, attempt, failed)]),
+                attempt.failed.map(|failed| rich!["no match, since ", self.finding(this, attempt, failed)]),
                 "",
             );
         };
@@ -115,7 +115,7 @@ impl Report<'_> {
     }
 
     pub(super) fn classic_annotations(&self, this: Loop, attempt: &Attempt) -> Vec<Annotation> {
-        let header = rich![loop_label(self.cx, this), " ", self.match_in_brief(this, attempt)];
+        let header = rich![loop_label(self.cx, this), ": ", self.match_in_brief(this, attempt)];
         let marks = attempt.induction().into_iter().flat_map(|bump| {
             let amount = rich!["bump ", Piece::Code(bump.amount.to_signed_string())];
             [(bump.register, Piece::label("induction register", Tone::Good).into()), (bump.sum, amount)]

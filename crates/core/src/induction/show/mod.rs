@@ -17,6 +17,7 @@ use super::classic::Attempt;
 use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::flow::Loop;
+use crate::meaning::Effects;
 use crate::report::{Annotation, Focus, Place, Sink, Trace};
 use crate::rich;
 use crate::view::{Explanation, Mode, Piece, Rich, Settings, Tone};
@@ -84,9 +85,16 @@ impl Analysis for Report<'_> {
 fn loop_label(cx: &Context, this: Loop) -> Piece {
     let depth = cx.loops()[this].depth;
     Piece::label(
-        if depth == 1 { "loop".into() } else { format!("loop, depth {depth}") },
+        if depth == 1 { "loop".into() } else { format!("loop at depth {depth}") },
         Tone::Group(this.as_u32()),
     )
+}
+
+/// A block's last branch, or the block itself if it falls through.
+fn branch_of(cx: &Context, block: Block) -> Place {
+    let last = cx.function().last_inst(block);
+    last.filter(|&last| cx.meaning().effects(last).contains(Effects::CONTROL))
+        .map_or(block.into(), Place::Inst)
 }
 
 /// What the branches of a loop are to it. An exit is marked for the innermost loop that it leaves.
@@ -105,17 +113,17 @@ fn branch_annotations(cx: &Context, this: Loop) -> Vec<Annotation> {
     let annotate = |roles: &[(Block, &str)]| {
         let words: Vec<&str> = roles.iter().map(|&(_, role)| role).collect();
         let label = Piece::label(words.join(" and "), Tone::Group(this.as_u32()));
-        Some((cx.function().last_inst(roles[0].0)?.into(), rich![label, " of ", cx.block(data.header)]))
+        (branch_of(cx, roles[0].0), rich![label, " of ", cx.block(data.header)])
     };
-    roles.chunk_by(|first, second| first.0 == second.0).filter_map(annotate).collect()
+    roles.chunk_by(|first, second| first.0 == second.0).map(annotate).collect()
 }
 
 fn structure(cx: &Context) -> Vec<Annotation> {
     let mut annotations: Vec<_> = cx.loops().all().flat_map(|this| branch_annotations(cx, this)).collect();
     let closes = |&(from, to): &(Block, Block)| {
         let text: Rich = rich![Piece::label("irreducible cycle", Tone::Bad), " through ", cx.block(to)];
-        Some((cx.function().last_inst(from)?.into(), text))
+        (branch_of(cx, from), text)
     };
-    annotations.extend(cx.loops().irreducible_edges().iter().filter_map(closes));
+    annotations.extend(cx.loops().irreducible_edges().iter().map(closes));
     annotations
 }

@@ -4,7 +4,8 @@ use super::loop_label;
 use crate::flow::Loop;
 use crate::induction::Evolution;
 use crate::induction::algebra::{Expr, Node};
-use crate::induction::count::{Count, Gap, Test, Trips};
+use crate::induction::count::{Count, Gap, Trips};
+use crate::induction::exits::Test;
 use crate::induction::recurrence::Rule;
 use crate::induction::solve::{Assumption, Method, Obstacle, Outcome};
 use crate::meaning::{Op, Term};
@@ -13,7 +14,7 @@ use crate::view::{Piece, Rich, Tone};
 
 impl Evolution<'_> {
     pub fn header_annotation(&self, this: Loop, count: &Count) -> Rich {
-        rich![loop_label(self.cx, this), " ", self.trips_in_brief(count)]
+        rich![loop_label(self.cx, this), ": ", self.trips_in_brief(count)]
     }
 
     pub fn trips_in_brief(&self, count: &Count) -> Rich {
@@ -84,7 +85,7 @@ impl Evolution<'_> {
 
     fn obstacle(&self, obstacle: Obstacle) -> Rich {
         match obstacle {
-            Obstacle::UnknownBranch => "nothing tells when that edge is taken".into(),
+            Obstacle::UnknownBranch => "nothing tells when the loop is left there".into(),
             Obstacle::NoRecurrence(part) => self.why_no_recurrence(part),
             Obstacle::NotLinear(part) => {
                 rich![self.code(part), " does not change by the same amount in each iteration"]
@@ -174,11 +175,11 @@ impl Evolution<'_> {
             Outcome::Unsolved { obstacle, limit: None } => return self.obstacle(*obstacle),
             Outcome::Unsolved { obstacle, limit: Some(limit) } => {
                 let latest = if limit.is_certain {
-                    "; it holds after at most "
+                    "; it holds by iteration "
                 } else {
-                    "; if it ever holds, it does after at most "
+                    "; if it ever holds, it does by iteration "
                 };
-                return rich![self.obstacle(*obstacle), latest, Piece::code(&limit.iteration), " back edges"];
+                return rich![self.obstacle(*obstacle), latest, Piece::code(&limit.iteration + 1)];
             }
             Outcome::Solved(solution) => solution,
         };

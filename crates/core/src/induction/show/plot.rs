@@ -6,7 +6,8 @@ use irlens_ir::Int;
 
 use crate::induction::Evolution;
 use crate::induction::algebra::{Expr, Node, whole};
-use crate::induction::count::{Count, Test, Trips};
+use crate::induction::count::{Count, Trips};
+use crate::induction::exits::Test;
 use crate::rich;
 use crate::view::{Explanation, Plot, Rich, Section, Series};
 

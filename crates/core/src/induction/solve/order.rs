@@ -113,6 +113,15 @@ impl Evolution<'_> {
         self.along(order, difference)
     }
 
+    /// The distance, or 0 if `to` lies behind. Of two equal spellings it is the shorter.
+    fn distance_ahead(&mut self, order: Order, from: Expr, to: Expr) -> Expr {
+        let [further, nearer] =
+            [order, order.reversed()].map(|order| self.algebra.binary(order.further(), to, from));
+        let spellings = [self.distance(order, from, further), self.distance(order, nearer, to)];
+        let [first, second] = spellings.map(|distance| self.algebra.split_offset(distance).0);
+        spellings[usize::from(self.algebra[second].size < self.algebra[first].size)]
+    }
+
     /// A value's bounds as numbers that grow in the order's direction.
     fn positions(&mut self, order: Order, expr: Expr) -> Interval {
         self.bounds(expr, order.signed).scaled(&order.sign().into())
@@ -171,7 +180,11 @@ impl Evolution<'_> {
         let width = self.algebra[pace].width;
         let inclusive = !is_strict(race.stays);
         let divisor = self.algebra.binary_by(BinaryOp::UMax, pace, Int::one(width));
-        let paces = self.bounds(divisor, false);
+        let mut paces = self.bounds(divisor, false);
+        // A signed amount that is any larger goes the other way, and so never arrives.
+        if let Some(Stride::Varying { amount, amount_is_signed: true, .. }) = stride {
+            paces.high = paces.high.min(power_of_two(self.algebra[amount].width - 1));
+        }
         let longest =
             self.positions(order, bound).high + u8::from(inclusive) - self.positions(order, start).low;
         let mut rounds_safely = &longest + &paces.high - 1 < power_of_two(width);
@@ -192,8 +205,7 @@ impl Evolution<'_> {
         };
         let first = self.steps_from_guarded_start(race, pace).unwrap_or_else(|| {
             let stop = self.algebra.offset(bound, i64::from(inclusive) * order.sign());
-            let stop = self.algebra.binary(order.further(), stop, start);
-            let distance = self.distance(order, start, stop);
+            let distance = self.distance_ahead(order, start, stop);
             self.steps_to_cover(distance, divisor, rounds_safely)
         });
         let mut solution = self.solution(first, Method::Approach);
@@ -301,8 +313,7 @@ impl Evolution<'_> {
         };
         let pace = self.algebra.constant(wrapped(width, &pace));
         let first = if is_strict(stays) {
-            let stop = self.algebra.binary(order.further(), bound, start);
-            let gap = self.distance(order, start, stop);
+            let gap = self.distance_ahead(order, start, bound);
             self.steps_to_cover(gap, pace, false)
         } else {
             let (gap, goes_on) =

@@ -66,12 +66,12 @@ fn counts_of_simple_loops() {
         0; add i32 %i, 2; ne i32 %next, 7  →  never takes an exit
         0; add nsw i32 %i, 1; slt i32 %next, %n  →  smax(%n, 1) trips
         0; add i32 %i, 1; ne i32 %next, %n  →  %n == 0 ? 4294967296 : zext64(%n) trips
-        %n; add i32 %i, -1; sgt i32 %next, 0  →  %n - smin(%n - 1, 0) trips
+        %n; add i32 %i, -1; sgt i32 %next, 0  →  smax(%n - 1, 0) + 1 trips
         0; add i32 %i, 1; ule i32 %next, %n  →  zext64(%n) + 1 trips, if it ends
         0; add i32 %i, 4; ult i32 %i, %n  →  ((%n + 3) /u 4) + 1 trips, if it ends
         0; add i32 %i, 3; ult i32 %i, %n  →  ((%n + 2) /u 3) + 1 trips under an assumption
         0; add nsw i32 %i, 3; slt i32 %i, %n  →  ((smax(%n, 0) + 2) /u 3) + 1 trips
-        0; add nsw i32 %i, %s; slt i32 %i, %n  →  (smax(%n, 0) == 0 ? 0 : (((smax(%n, 0) - 1) /u umax(%s, 1)) + 1)) + 1 trips, if it ends
+        0; add nsw i32 %i, %s; slt i32 %i, %n  →  ((umax(%s, 1) + smax(%n, 0) - 1) /u umax(%s, 1)) + 1 trips, if it ends
         0; add i32 %i, %s; slt i32 %i, %n  →  ((umax(%s, 1) + smax(%n, 0) - 1) /u umax(%s, 1)) + 1 trips under an assumption
         9; add i32 %i, -1; ult i32 %i, %n  →  (%n >u 9 ? 10 : 0) + 1 trips
         1; mul i32 %i, 3; ult i32 %next, 1000  →  7 trips
@@ -111,7 +111,7 @@ fn a_guard_takes_the_maximum_away() {
           %i + 1: 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
 
         LLVM's matcher
-        no match: %entry enters the loop, but can also go elsewhere
+        no match, since %entry enters the loop, but can also go elsewhere
     "#]]
     .assert_eq(&summary("loops", &looping("i32 %n", guard, body)));
 }
@@ -168,29 +168,29 @@ fn nested_derived_and_quadratic_recurrences() {
     check(
         NEST,
         expect![[r#"
-        br label %rows  ; preheader of %rows
-        rows:  ; loop 10 trips
-        %i = phi i32 [ 0, %entry ], [ %i.next, %tail ]  ; {0,+,1}<%rows>
-        %base = phi ptr [ %p, %entry ], [ %cell.next, %tail ]  ; {%p,+,32}<%rows>
-        %sum = phi i32 [ 0, %entry ], [ %sum.next, %tail ]  ; {0,+,0,+,1}<%rows>
-        br label %columns  ; preheader of %columns
-        columns:  ; loop, depth 2 8 trips
-        %j = phi i32 [ 0, %rows ], [ %j.next, %columns ]  ; {0,+,1}<%columns>
-        %cell = phi ptr [ %base, %rows ], [ %cell.next, %columns ]  ; {{%p,+,32}<%rows>,+,4}<%columns>
-        %cell.next = getelementptr i32, ptr %cell, i64 1  ; {{%p + 4,+,32}<%rows>,+,4}<%columns>
-        %j.next = add i32 %j, 1  ; {1,+,1}<%columns>
-        br i1 %more, label %columns, label %triangle  ; latch and exit of %columns
-        triangle:  ; loop, depth 2 %i + 1 trips
-        %k = phi i32 [ 0, %columns ], [ %k.next, %triangle ]  ; {0,+,1}<%triangle>
-        %k.next = add i32 %k, 1  ; {1,+,1}<%triangle>
-        br i1 %below, label %triangle, label %tail  ; latch and exit of %triangle
-        %square = mul i32 %i, %i  ; {0,+,1,+,2}<%rows>
-        %wide = sext i32 %i to i64  ; {0,+,1}<%rows>
-        %sum.next = add i32 %sum, %i  ; {0,+,1,+,1}<%rows>
-        %i.next = add i32 %i, 1  ; {1,+,1}<%rows>
-        br i1 %again, label %rows, label %exit  ; latch and exit of %rows
-        %total = phi i32 [ %sum.next, %tail ]  ; ends at 45
-    "#]],
+            br label %rows  ; preheader of %rows
+            rows:  ; loop: 10 trips
+            %i = phi i32 [ 0, %entry ], [ %i.next, %tail ]  ; {0,+,1}<%rows>
+            %base = phi ptr [ %p, %entry ], [ %cell.next, %tail ]  ; {%p,+,32}<%rows>
+            %sum = phi i32 [ 0, %entry ], [ %sum.next, %tail ]  ; {0,+,0,+,1}<%rows>
+            br label %columns  ; preheader of %columns
+            columns:  ; loop at depth 2: 8 trips
+            %j = phi i32 [ 0, %rows ], [ %j.next, %columns ]  ; {0,+,1}<%columns>
+            %cell = phi ptr [ %base, %rows ], [ %cell.next, %columns ]  ; {{%p,+,32}<%rows>,+,4}<%columns>
+            %cell.next = getelementptr i32, ptr %cell, i64 1  ; {{%p + 4,+,32}<%rows>,+,4}<%columns>
+            %j.next = add i32 %j, 1  ; {1,+,1}<%columns>
+            br i1 %more, label %columns, label %triangle  ; latch and exit of %columns
+            triangle:  ; loop at depth 2: %i + 1 trips
+            %k = phi i32 [ 0, %columns ], [ %k.next, %triangle ]  ; {0,+,1}<%triangle>
+            %k.next = add i32 %k, 1  ; {1,+,1}<%triangle>
+            br i1 %below, label %triangle, label %tail  ; latch and exit of %triangle
+            %square = mul i32 %i, %i  ; {0,+,1,+,2}<%rows>
+            %wide = sext i32 %i to i64  ; {0,+,1}<%rows>
+            %sum.next = add i32 %sum, %i  ; {0,+,1,+,1}<%rows>
+            %i.next = add i32 %i, 1  ; {1,+,1}<%rows>
+            br i1 %again, label %rows, label %exit  ; latch and exit of %rows
+            %total = phi i32 [ %sum.next, %tail ]  ; ends at 45
+        "#]],
     );
     expect![[r#"
         3 loops
@@ -217,13 +217,13 @@ fn a_narrow_counter_in_a_wide_register() {
     check(
         &looping("", "", body),
         expect![[r#"
-        br label %loop  ; preheader of %loop
-        loop:  ; loop 6 trips
-        %i = phi i64 [ 250, %entry ], [ %next, %loop ]  ; zext64({-6,+,3}<%loop>)
-        %sum = add i64 %i, 3  ; low 8 bits {-3,+,3}<%loop>
-        %next = lshr i64 %high, 56  ; zext64({-3,+,3}<%loop>)
-        br i1 %more, label %loop, label %exit  ; latch and exit of %loop
-    "#]],
+            br label %loop  ; preheader of %loop
+            loop:  ; loop: 6 trips
+            %i = phi i64 [ 250, %entry ], [ %next, %loop ]  ; zext64({-6,+,3}<%loop>)
+            %sum = add i64 %i, 3  ; low 8 bits {-3,+,3}<%loop>
+            %next = lshr i64 %high, 56  ; zext64({-3,+,3}<%loop>)
+            br i1 %more, label %loop, label %exit  ; latch and exit of %loop
+        "#]],
     );
 }
 
@@ -261,7 +261,7 @@ fn several_exits_give_a_minimum_or_a_maximum() {
           %i: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
 
         LLVM's matcher
-        no match: the compare does not directly read the result of such an add
+        no match, since the compare does not directly read the result of such an add
     "#]]
     .assert_eq(&search("%x"));
 }
@@ -317,7 +317,7 @@ fn a_counter_in_a_stack_slot_is_pointed_out() {
         There is no exact count: at the exit from %loop, %old is loaded from memory in the loop.
 
         LLVM's matcher
-        no match: no value from the latch is directly an add of its PHI and an immediate
+        no match, since no value from the latch is directly an add of its PHI and an immediate
     "#]].assert_eq(&summary("loops", &text));
     assert_eq!(json("loops", &crate::testing::emit("promote", &text))["loops"][0]["trip_count"], "10");
 }
@@ -343,14 +343,14 @@ fn the_classic_matcher_names_its_register_or_its_failure() {
     .assert_eq(&summary("loops mode=llvm", &matched));
     expect![[r#"
         br label %loop  ; preheader of %loop
-        loop:  ; loop induction register %i, 25 trips
+        loop:  ; loop: induction register %i, 25 trips
         %i = phi i32 [ 0, %entry ], [ %next, %loop ]  ; induction register
         %next = add i32 %i, 4  ; bump 4
         br i1 %more, label %loop, label %exit  ; latch and exit of %loop
     "#]]
     .assert_eq(&listing("loops mode=llvm", &matched));
     expect![[r#"
-        Loop %loop: no match: no value from the latch is directly an add of its PHI and an immediate
+        Loop %loop: no match, since no value from the latch is directly an add of its PHI and an immediate
           yes The loop has a preheader: %entry
           yes It has one latch: %loop
           yes One exit controls it: %loop

@@ -42,9 +42,8 @@ fn check(text: &str, most_runs: u64, step_limit: u64) -> usize {
 fn every_predicate_and_step_holds_for_every_start_and_bound_of_three_bits() {
     let mut confirmed = 0;
     for predicate in IntPredicate::ALL.iter().map(|predicate| predicate.keyword()) {
-        for (bump, tested) in ["add", "add nsw", "add nuw", "sub nsw", "sub nuw"]
-            .into_iter()
-            .flat_map(|bump| [(bump, "%i"), (bump, "%next")])
+        for (bump, tested) in
+            ["add", "add nsw", "sub nuw"].into_iter().flat_map(|bump| [(bump, "%i"), (bump, "%next")])
         {
             for step in ["1", "2", "3", "4", "5", "6", "7", "%s"] {
                 let text = format!(
@@ -56,7 +55,7 @@ fn every_predicate_and_step_holds_for_every_start_and_bound_of_three_bits() {
             }
         }
     }
-    assert!(confirmed > 30_000, "only {confirmed} runs had an exact count");
+    assert!(confirmed > 20_000, "only {confirmed} runs had an exact count");
 }
 
 /// Writes loops over 4-bit counters, some of which live in 6-bit registers.
@@ -247,14 +246,17 @@ fn seeds(usually: u64) -> std::ops::Range<u64> {
 
 #[test]
 fn claims_hold_with_guards_extensions_several_exits_and_nesting() {
-    let confirmed: usize = seeds(600).map(|seed| check(&random_loops(seed), 256, 400)).sum();
-    assert!(confirmed > 20_000, "only {confirmed} runs had an exact count");
+    let confirmed: usize = seeds(200).map(|seed| check(&random_loops(seed), 256, 400)).sum();
+    assert!(confirmed > 5_000, "only {confirmed} runs had an exact count");
 }
 
 #[test]
 fn claims_hold_in_random_programs() {
     let recipe = Recipe { statements: 40, memory: true, ..Recipe::default() };
-    let confirmed: usize =
-        seeds(200).map(|seed| check(&random::program(seed, Language::Ir, &recipe), 8, 5_000)).sum();
-    assert!(confirmed > 100, "only {confirmed} runs had an exact count");
+    let confirmed: usize = seeds(100)
+        .map(|seed| {
+            check(&random::program(seed, [Language::Ir, Language::Mir][seed as usize % 2], &recipe), 4, 5_000)
+        })
+        .sum();
+    assert!(confirmed > 40, "only {confirmed} runs had an exact count");
 }

@@ -1,0 +1,113 @@
+//! A loop's exits, split into the tests that each suffice to leave.
+
+use cranelift_entity::SecondaryMap;
+use irlens_ir::{Block, Int, IntPredicate};
+
+use super::algebra::Expr;
+use super::chains::Site;
+use super::solve::{Obstacle, Outcome};
+use super::{Event, Evolution};
+use crate::context::Context;
+use crate::flow::Loop;
+use crate::meaning::{BinaryOp, Exit};
+
+/// A switch with more cases on the side that matters is not taken apart.
+const MOST_CASES: usize = 8;
+
+#[derive(Clone)]
+pub struct Test {
+    pub block: Block,
+    /// The condition under which the loop is left, and where it is tested; None if the branch is unknown.
+    pub leaves: Option<(Expr, Site)>,
+    /// Whether every iteration that goes round again has made this test.
+    pub is_always_made: bool,
+    pub outcome: Outcome,
+}
+
+/// For each loop, a block in it that may leave the function. Machine code can return under a
+/// condition, and no edge shows that.
+pub fn hidden_returns(cx: &Context) -> SecondaryMap<Loop, Option<Block>> {
+    let (loops, mut found) = (cx.loops(), SecondaryMap::new());
+    for &block in cx.cfg().reverse_post_order().iter().filter(|_| cx.function().is_mir()) {
+        let mut around = loops.innermost(block).filter(|_| match cx.meaning().exit(block) {
+            Exit::Return(_) => true,
+            // With more successors it is a jump through a table.
+            Exit::Unknown => cx.cfg().successors(block).len() <= 2,
+            _ => false,
+        });
+        while let Some(this) = around.filter(|&this| Option::is_none(&found[this])) {
+            (found[this], around) = (Some(block), loops[this].parent);
+        }
+    }
+    found
+}
+
+impl Evolution<'_> {
+    pub fn tests(&mut self, this: Loop) -> Vec<Test> {
+        let (data, dominators) = (&self.cx.loops()[this], self.cx.dominators());
+        // What dominates the first and the last latch of a walk of the tree dominates those between.
+        let by_walk = |&&latch: &&Block| dominators.dfs_numbers(latch);
+        let ends = [data.latches.iter().min_by_key(by_walk), data.latches.iter().max_by_key(by_walk)];
+        let mut tests = Vec::new();
+        let exiting =
+            data.exits.chunk_by(|first, second| first.0 == second.0).map(|edges| (edges[0].0, edges));
+        let returning =
+            self.hidden_returns[this].filter(|&block| data.exits.iter().all(|&(from, _)| from != block));
+        for (block, edges) in exiting.chain(returning.map(|block| (block, &[][..]))) {
+            let is_always_made = ends.iter().flatten().all(|&&latch| dominators.dominates(block, latch));
+            let conditions = self.leaving_conditions(this, block, edges);
+            let conditions = conditions.map_or(vec![None], |known| known.into_iter().map(Some).collect());
+            for leaves in conditions {
+                let outcome =
+                    leaves.map_or(Obstacle::UnknownBranch.into(), |(leaves, site)| self.solve(leaves, site));
+                let test = Test { block, leaves, is_always_made, outcome };
+                self.sink.emit(|| Event::Tested(Box::new(test.clone())));
+                tests.push(test);
+            }
+        }
+        tests
+    }
+
+    /// The conditions that each make a block leave the loop; None if some edge out is not accounted for.
+    fn leaving_conditions(
+        &mut self,
+        this: Loop,
+        block: Block,
+        edges: &[(Block, Block)],
+    ) -> Option<Vec<(Expr, Site)>> {
+        let is_outside = |to: Block| !self.cx.loops().contains(this, to);
+        let (conditions, site) = match *self.cx.meaning().exit(block) {
+            Exit::Branch { condition, then, otherwise } => {
+                let &[(_, to)] = edges else { return None };
+                let holds = (then != otherwise && [then, otherwise].contains(&to)).then_some(to == then)?;
+                let site = Site { this, block, root: condition };
+                let condition = self.seen(condition, site);
+                let leaves = if holds { condition } else { self.algebra.not(condition) };
+                (self.algebra.flatten(BinaryOp::Or, leaves), site)
+            }
+            Exit::Switch { value, ref cases, default } => {
+                let default_leaves = is_outside(default);
+                let others = cases.iter().filter(|(_, to)| is_outside(*to) != default_leaves);
+                let others: Vec<Int> = others.map(|(case, _)| case.clone()).take(MOST_CASES + 1).collect();
+                let site = (others.len() <= MOST_CASES).then_some(Site { this, block, root: value })?;
+                let value = self.seen(value, site);
+                if default_leaves {
+                    let (misses, always) =
+                        (self.compares_with(IntPredicate::Ne, value, &others), self.algebra.truth(true));
+                    (
+                        vec![
+                            misses
+                                .into_iter()
+                                .fold(always, |all, miss| self.algebra.binary(BinaryOp::And, all, miss)),
+                        ],
+                        site,
+                    )
+                } else {
+                    (self.compares_with(IntPredicate::Eq, value, &others), site)
+                }
+            }
+            _ => return None,
+        };
+        Some(conditions.into_iter().map(|leaves| (leaves, site)).collect())
+    }
+}
