@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::meaning::{Op, Term};
 use crate::report::{Annotation, Change, Focus, Sink, Step, TableHeading, Trace};
 use crate::rich;
-use crate::view::{About, Explanation, Piece, Rich, Settings, Switch, SwitchKind, Tone};
+use crate::view::{About, Explanation, Piece, Rich, Settings, Switch, SwitchKind, Tone, counted};
 
 const SET: Switch = Switch {
     name: "set",
@@ -156,7 +156,7 @@ impl Analysis for Run<'_> {
         let mut summary = Explanation::new(self.ending());
         let last =
             self.outcome.at.map(|inst| rich![", the last being ", self.cx.inst(inst)]).unwrap_or_default();
-        summary.paragraph(rich![format!("Instructions run: {}", self.outcome.steps), last, "."]);
+        summary.paragraph(rich![format!("It ran {}", counted(self.outcome.steps, "instruction")), last, "."]);
         for setting in &self.unused {
             summary.paragraph(rich![
                 Piece::code(setting),

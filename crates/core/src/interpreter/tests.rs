@@ -47,7 +47,7 @@ fn shows_the_last_result_of_each_value() {
 fn stops_at_the_step_limit_and_names_unused_settings() {
     expect![[r#"
         It stopped at the step limit.
-        Instructions run: 50, the last being %total = phi i32 [ 0, %entry ], [ %added, %loop….
+        It ran 50 instructions, the last being %total = phi i32 [ 0, %entry ], [ %added, %loop….
         %m=2 was not used: it must name an input below and give it a number.
           Input  Value
           %n     4294967295 (-1)  given

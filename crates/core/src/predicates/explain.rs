@@ -9,7 +9,7 @@ use super::{ORDER, PredicateInfo, SEED};
 use crate::flow::{Condition, Origin, Point};
 use crate::report::{Annotation, Focus, Place};
 use crate::rich;
-use crate::view::{Action, Explanation, Piece, Rich, Tone};
+use crate::view::{Action, Explanation, Piece, Rich, Tone, counted};
 
 /// A list in an explanation is cut after this many entries.
 const MOST_LISTED: usize = 100;
@@ -53,7 +53,15 @@ impl PredicateInfo<'_> {
 
     pub(super) fn copy_annotation(&self, copy: usize) -> Annotation {
         let predicate = self.predicate_of(copy);
-        (self.place_of(predicate), rich![self.copy_label(copy), ": ", self.describe(predicate)])
+        // Copies that follow each other on a line share their origin, so only the last names it.
+        let next = self.renaming.copies.get(copy + 1).map(|next| &self.predicates[next.predicate]);
+        let fact = match next {
+            Some(next) if next.condition.origin == predicate.condition.origin => {
+                Piece::Code(predicate.condition.fact(self.cx.function(), self.cx.meaning())).into()
+            }
+            _ => self.describe(predicate),
+        };
+        (self.place_of(predicate), rich![self.copy_label(copy), ": ", fact])
     }
 
     pub(super) fn use_annotation(&self, inst: Inst, copy: usize) -> Annotation {
@@ -73,7 +81,11 @@ impl PredicateInfo<'_> {
             summary.paragraph("No branch, switch or assume tests a value that has another use.");
             return summary;
         }
-        let mut summary = Explanation::new(format!("Copies: {copies}, from predicates: {predicates}"));
+        let mut summary = Explanation::new(format!(
+            "{} from {}",
+            counted(copies, "copy"),
+            counted(predicates, "predicate")
+        ));
         summary.paragraph("A predicate becomes a copy only if a use needs it. Select a use to see every fact that holds there.");
         summary.heading("Visiting order");
         summary.paragraph(self.value_list(self.visited()));

@@ -5,7 +5,7 @@
 //! the walk has left its block's DFS interval. So the stack is what holds at the current use.
 
 use cranelift_entity::SecondaryMap;
-use irlens_ir::{Block, Inst, LocalName, Operand, Quoted, Span, Value};
+use irlens_ir::{Block, Inst, LocalName, Name, Operand, Quoted, Span, Value};
 use rustc_hash::FxHashSet;
 
 use super::collect::{Predicate, Subject};
@@ -62,8 +62,8 @@ pub(super) enum Item {
 struct Renamer<'a> {
     cx: &'a Context<'a>,
     predicates: &'a [Predicate],
-    /// The function's names that a copy's could equal.
-    taken: FxHashSet<&'a str>,
+    /// The names that a new copy's could equal.
+    taken: FxHashSet<Name>,
     renaming: Renaming,
     sink: &'a mut Sink<Event>,
 }
@@ -85,7 +85,7 @@ pub(super) fn rename(
         .chain(function.blocks.values().map(|block| &block.name));
     let taken = names.filter_map(|name| match name {
         LocalName::Text(text) if text.contains('.') && text.ends_with(|last: char| last.is_ascii_digit()) => {
-            Some(text.as_str())
+            Some(text.clone())
         }
         _ => None,
     });
@@ -193,22 +193,16 @@ impl Renamer<'_> {
         }
     }
 
-    /// `%x.0`, `%x.1`. A numbered value's copies are `%.5.0`, since a name cannot start with a digit.
-    fn fresh_name(&self, value: Value, counter: &mut u32) -> String {
+    /// `%x.0`, `%x.1`. Those of `%5` are `%v5.0`, since a name cannot start with a digit.
+    fn fresh_name(&mut self, value: Value, counter: &mut u32) -> String {
         loop {
             let name = match &self.cx.function()[value].name {
-                Some(LocalName::Number(number)) => format!(".{number}.{counter}"),
-                // A name that starts with a dot could meet a numbered value's copies, so it gets another mark.
-                Some(LocalName::Text(text))
-                    if text.strip_prefix('.').is_some_and(|rest| rest.parse::<u32>().is_ok()) =>
-                {
-                    format!("{text}.c{counter}")
-                }
-                Some(LocalName::Text(text)) => format!("{text}.{counter}"),
+                Some(LocalName::Number(number)) => Name::from(format!("v{number}.{counter}")),
+                Some(LocalName::Text(text)) => Name::from(format!("{text}.{counter}")),
                 None => unreachable!("a constant is never renamed"),
             };
             *counter += 1;
-            if !self.taken.contains(name.as_str()) {
+            if self.taken.insert(name.clone()) {
                 return format!("%{}", Quoted(&name));
             }
         }

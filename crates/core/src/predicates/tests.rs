@@ -81,7 +81,7 @@ fn copies_stack_and_are_made_only_for_uses() {
 #[test]
 fn precise_mode_also_knows_a_switch_default() {
     expect![[r#"
-        then:  ; %x.0: %x >u 3, on the edge %entry → %then  %x.1: %x <u %y, on the edge %entry → %then  %y.0: %x <u %y, on the edge %entry → %then
+        then:  ; %x.0: %x >u 3  %x.1: %x <u %y  %y.0: %x <u %y, on the edge %entry → %then
         %sum = add i8 %x, 1  ; reads %x.1
         switch i8 %y, label %join [ i8 7, label %seven ]  ; %y.1: %y is none of {7}, on the edge %then → %join (edge only)  reads %y.0
         seven:  ; %y.2: %y == 7, on the edge %then → %seven
@@ -110,9 +110,9 @@ define i8 @f(i8 %0, i8 %y) {\r
           %both = and i1 %above, %below
           call void @llvm.assume(i1 %both)
           %y.1 = bitcast i8 %y to i8
-          %.0.0 = bitcast i8 %0 to i8
-          %.0.1 = bitcast i8 %.0.0 to i8
-          %y.0 = add i8 %.0.1, %y.1
+          %v0.0 = bitcast i8 %0 to i8
+          %v0.1 = bitcast i8 %v0.0 to i8
+          %y.0 = add i8 %v0.1, %y.1
           ret i8 %y.0
         }"#]]
     .assert_eq(&emitted.replace('\r', ""));
@@ -143,6 +143,48 @@ fn a_use_lists_facts_that_give_no_copy() {
           %both is true, on the edge %entry → %then
     "#]]
     .assert_eq(&why("predicates mode=llvm", BRANCHES, Question::about("%x").at(4)));
+}
+
+#[test]
+fn generic_mir_gets_annotations() {
+    let text = "\
+bb.0:
+  %0:_(s32) = COPY $w0
+  %1:_(s32) = G_CONSTANT i32 16
+  %2:_(s1) = G_ICMP intpred(ult), %0, %1
+  G_BRCOND %2, %bb.1
+  G_BR %bb.2
+bb.1:
+  $w0 = COPY %0
+  RET_ReallyLR implicit $w0
+bb.2:
+  RET_ReallyLR
+";
+    expect![[r#"
+        bb.1:  ; %v0.0: %0 <u %1, on the edge %bb.0 → %bb.1
+        $w0 = COPY %0  ; reads %v0.0
+    "#]]
+    .assert_eq(&listing("predicates", text));
+}
+
+#[test]
+fn selected_mir_joins_a_compare_with_its_branch() {
+    let text = "\
+bb.0:
+  %0:gpr32common = COPY $w0
+  %1:gpr32 = SUBSWri %0, 16, 0, implicit-def $nzcv
+  Bcc 2, %bb.2, implicit $nzcv
+bb.1:
+  $w0 = COPY %0
+  RET_ReallyLR implicit $w0
+bb.2:
+  RET_ReallyLR
+";
+    expect![[r#"
+        bb.1:  ; %v0.0: %0 <u 16, on the edge %bb.0 → %bb.1
+        $w0 = COPY %0  ; reads %v0.0
+    "#]]
+    .assert_eq(&listing("predicates", text));
 }
 
 #[test]
@@ -189,7 +231,7 @@ fn steps_show_the_sort_and_the_stack() {
     "#]]
     .assert_eq(&steps("predicates order=dominance", SIBLINGS));
     expect![[r#"
-        Copies: 3, from predicates: 6
+        3 copies from 6 predicates
         A predicate becomes a copy only if a use needs it. Select a use to see every fact that holds there.
 
         Visiting order

@@ -83,6 +83,15 @@ macro_rules! rich {
     };
 }
 
+/// `1 use`, `2 uses`, `3 copies`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match (count.try_into().unwrap_or(u64::MAX), noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (count, Some(stem)) => format!("{count} {stem}ies"),
+        (count, None) => format!("{count} {noun}s"),
+    }
+}
+
 impl Rich {
     pub fn push(&mut self, more: impl Into<Rich>) {
         self.0.append(&mut more.into().0);
