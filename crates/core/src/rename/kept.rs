@@ -1,9 +1,9 @@
 //! The instructions whose results `mir-namer` leaves alone.
 
-use irlens_ir::{Flags, Function, Inst, MemoryFlags, Operand};
+use irlens_ir::{Flags, Inst, MemoryFlags, Operand};
 
 use crate::context::Context;
-use crate::meaning::Effects;
+use crate::meaning::{Effects, machine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kept {
@@ -25,42 +25,23 @@ pub(super) fn by_llvm(cx: &Context, inst: Inst) -> Option<Kept> {
         return Some(Kept::Branches);
     }
     let may_store = match function.is_mir() {
-        true => machine_may_store(function, inst),
+        true => machine_may_store(cx, inst),
         false => cx.meaning().effects(inst).contains(Effects::WRITES),
     };
     may_store.then_some(Kept::MayStore)
 }
 
-/// LLVM asks the opcode, so a memory operand is only the usual sign.
-fn machine_may_store(function: &Function, inst: Inst) -> bool {
+/// LLVM asks the opcode. For one that no table has, a memory operand is the only sign.
+fn machine_may_store(cx: &Context, inst: Inst) -> bool {
     const MAY_STORE_BIT: i64 = 16;
-    let opcode = function.opcode_name(inst);
-    if opcode.starts_with("INLINEASM") {
+    let function = cx.function();
+    if function.opcode_name(inst).starts_with("INLINEASM") {
         let effects = function.operands_of(inst).get(1).and_then(Operand::immediate);
         return effects.is_some_and(|effects| effects & MAY_STORE_BIT != 0);
     }
     function[inst].memory_operands().iter().any(|operand| operand.flags.contains(MemoryFlags::STORE))
-        || opcode.ends_with("_W_SIDE_EFFECTS")
-        || STORING_OPCODES.iter().any(|start| opcode.starts_with(start))
+        || machine::may_store(function, cx.target(), inst)
 }
-
-/// How the opcodes start that both store and define a register: atomics, and stores that step their address.
-const STORING_OPCODES: &[&str] = &[
-    "G_ATOMIC",
-    "G_INDEXED_STORE",
-    "G_VAARG",
-    "MEMCPY",
-    "STR",
-    "STP",
-    "STM",
-    "t2STR",
-    "t2STM",
-    "VST",
-    "MVE_VST",
-    "S2_store",
-    "S4_store",
-    "V6_vS32",
-];
 
 impl Kept {
     pub fn reason(self) -> &'static str {
