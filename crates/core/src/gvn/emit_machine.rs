@@ -3,8 +3,8 @@
 //! Equal bits are not enough in MIR, where classes, banks and tied registers constrain each use. So
 //! an instruction goes only if its leader is the same instruction, on the same registers.
 
-use cranelift_entity::SecondaryMap;
-use irlens_ir::{Flags, Function, Inst, Operand, OperandFlags, OperandKind, Role, Span, Value};
+use cranelift_entity::{EntitySet, SecondaryMap};
+use irlens_ir::{Flags, Function, Inst, Named, Operand, OperandFlags, OperandKind, Role, Span, Value};
 
 use super::draft::{Holder, Reason};
 use super::pass::Pass;
@@ -16,7 +16,7 @@ type Leaders = SecondaryMap<Value, Option<Value>>;
 /// The leader of each register whose instruction is removed.
 pub(super) fn removable(pass: &Pass) -> Leaders {
     let function = pass.function;
-    let mut leaders = Leaders::new();
+    let (mut leaders, pinned) = (Leaders::new(), pinned(function));
     for inst in pass.cx.cfg().reverse_post_order().iter().flat_map(|&block| function.insts_of(block)) {
         let &[value] = &function[inst].results[..] else { continue };
         let Some((Holder::Term(leader), Reason::SameNumber)) = pass.draft.replacements[value.into()] else {
@@ -26,10 +26,29 @@ pub(super) fn removable(pass: &Pass) -> Leaders {
         leaders[value] = leader.filter(|&leader| {
             let is_alike =
                 function[leader].ty == function[value].ty && function[leader].class == function[value].class;
-            is_alike && function.definition(leader).is_some_and(|first| repeats(pass, first, inst, &leaders))
+            is_alike
+                && !pinned.contains(value)
+                && function.definition(leader).is_some_and(|first| repeats(pass, first, inst, &leaders))
         });
     }
     leaders
+}
+
+/// The registers that a field such as `liveins:` names. Those of `registers:` go with their entries.
+fn pinned(function: &Function) -> EntitySet<Value> {
+    let mut entries = SecondaryMap::<Value, Span>::new();
+    for &(register, lines) in function.machine.iter().flat_map(|machine| &machine.declared_registers) {
+        entries[register] = lines;
+    }
+    let mut pinned = EntitySet::new();
+    for mention in function.mentions.iter().filter(|mention| mention.role == Role::Aside) {
+        if let Named::Value(value) = mention.of
+            && !entries[value].contains(mention.span.start)
+        {
+            pinned.insert(value);
+        }
+    }
+    pinned
 }
 
 fn repeats(pass: &Pass, first: Inst, second: Inst, leaders: &Leaders) -> bool {
@@ -39,7 +58,9 @@ fn repeats(pass: &Pass, first: Inst, second: Inst, leaders: &Leaders) -> bool {
             OperandKind::Value(_) => {
                 !it.is_def() || (it.flags == OperandFlags::DEF && it.subregister.is_none())
             }
-            _ => !it.is_def() || it.flags.contains(OperandFlags::DEAD),
+            _ if it.is_def() => it.flags.contains(OperandFlags::DEAD),
+            // A rounding mode or a lane mask is read without being an operand of the meaning.
+            _ => !it.is_implicit(),
         };
         (pass.meaning.effects(inst) - Effects::READS).is_empty()
             && !function[inst].flags.intersects(Flags::BUNDLED_WITH_PREVIOUS | Flags::BUNDLED_WITH_NEXT)

@@ -262,3 +262,18 @@ body: |
     "#]]
     .assert_eq(&emit("gvn", text));
 }
+
+#[test]
+fn mir_keeps_a_register_that_a_field_names() {
+    stays(
+        "name: f
+liveins:
+  - { reg: '$x0', virtual-reg: '%1' }
+body: |
+  bb.0:
+    %0:_(s64) = COPY $x0
+    %1:_(s64) = COPY $x0
+    $x0 = COPY %1(s64)
+",
+    );
+}
