@@ -205,7 +205,7 @@ fn repetitive_program(seed: u64) -> String {
     let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
     let mut writer = Writer {
         dice: fastrand::Rng::with_seed(seed),
-        text: format!("target datalayout = \"{}\"\n{HEAD}", if seed % 4 == 0 { "E" } else { "e" }),
+        text: format!("target datalayout = \"{}\"\n{HEAD}", if seed.is_multiple_of(4) { "E" } else { "e" }),
         names: 0,
         block: 0,
         ints: names(&["%a", "%b"]),
@@ -263,7 +263,7 @@ fn compare(command: &str, before: &str, seed: u64) -> (usize, usize) {
 
 #[test]
 fn repetitive_programs_behave_the_same() {
-    let command = |seed: u64| if seed % 3 == 0 { "gvn load-pre=on" } else { "gvn" };
+    let command = |seed: u64| if seed.is_multiple_of(3) { "gvn load-pre=on" } else { "gvn" };
     let results: Vec<_> =
         (0..120).map(|seed| compare(command(seed), &repetitive_program(seed), seed)).collect();
     assert!(results.iter().map(|it| it.0).sum::<usize>() > 1200, "too little is removed to test anything");
