@@ -34,6 +34,12 @@ for (const file of readdirSync("web/lessons").filter((name) => name !== "index.m
   });
 }
 
+test("the lesson on order shows the three values that break the law", async ({ page }) => {
+  await visit(page, "./#lesson=predicates-order");
+  await button(page, "Reveal").click();
+  await expect(page.getByRole("region", { name: "Explanation" })).toContainText(/%a dominates %d/);
+});
+
 test("the answer is hidden until the reader has predicted, and follows their edits", async ({ page }) => {
   await visit(page);
   await openOwn(page, OWN_LESSON);
@@ -76,6 +82,12 @@ test("a mistake in a lesson is reported with its line", async ({ page }) => {
   await expect(
     page.getByRole("alert").filter({ hasText: /line 21: no line .* starts with `%z`/ }),
   ).toBeVisible();
+});
+
+test("a misspelt switch in a lesson is reported", async ({ page }) => {
+  await visit(page);
+  await openOwn(page, OWN_LESSON.replace("step: 0", "deepness: 3"));
+  await expect(page.getByRole("alert").filter({ hasText: "there is no switch `deepness`" })).toBeVisible();
 });
 
 test("a host adds a lesson without building anything", async ({ page, site }) => {

@@ -34,6 +34,8 @@ fn trunk(shell: &mut Shell, task: &str, build: Build) -> Result<Command> {
     for tool in [tools::TRUNK, tools::WASM_BINDGEN, tools::BINARYEN] {
         tool.provide(shell)?;
     }
+    // Trunk is kept from downloading tools, and passes that on to Cargo.
+    shell.run("cargo fetch --locked")?;
     // For the hook that runs `xtask seal`.
     shell.prepend_path(env::current_exe()?.with_file_name(""));
     fs::create_dir_all("target")?;

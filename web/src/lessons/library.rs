@@ -1,5 +1,8 @@
 //! The site's lessons: those that come with this build, and those that its host has added.
 
+use irlens_core::view::CATALOG;
+use irlens_core::view::page::{DIFF_TAB, tabs};
+use irlens_formats::Place;
 use irlens_formats::lesson::{Lesson, Listed, read_catalogue};
 use irlens_formats::link::LessonSource;
 use wasm_bindgen::JsCast;
@@ -29,7 +32,32 @@ pub async fn load(source: &LessonSource) -> Result<Lesson, String> {
             )
         })?,
     };
-    Lesson::read(&markdown).map_err(|error| format!("This lesson cannot be opened. See its {error}."))
+    let refuse = |cause: String| format!("This lesson cannot be opened. See its {cause}.");
+    let lesson = Lesson::read(&markdown).map_err(|error| refuse(error.to_string()))?;
+    for stage in &lesson.stages {
+        let mut places = stage.reveal.iter().map(|reveal| &reveal.place).chain([&stage.place]);
+        places.try_for_each(check_names).map_err(|cause| refuse(format!("stage “{}”: {cause}", stage.title)))?;
+    }
+    Ok(lesson)
+}
+
+/// The page passes over names that it does not know, which would hide an author's slip.
+fn check_names(place: &Place) -> Result<(), String> {
+    let tab = place.tab.as_str();
+    if !(tab.is_empty() || tab == DIFF_TAB || tabs().any(|(slug, ..)| slug == tab)) {
+        return Err(format!("there is no tab `{tab}`"));
+    }
+    for (name, value) in &place.switches {
+        let switch = CATALOG.iter().flat_map(|about| about.switches).find(|switch| switch.name == name);
+        match switch {
+            Some(switch) if switch.accepts(value) => {}
+            Some(switch) => return Err(format!("`{name}` takes {}", switch.expected())),
+            None if name != "mode" => return Err(format!("there is no switch `{name}`")),
+            None if value == "llvm" || value == "precise" => {}
+            None => return Err("`mode` takes llvm or precise".into()),
+        }
+    }
+    Ok(())
 }
 
 fn address_of(name: &str) -> String {
