@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { annotations, button, functionNamed, replaceText, shared, source, visit } from "./support/session";
@@ -41,7 +42,7 @@ test("one function of a module can be shared alone", async ({ page }) => {
 
 test("a text that is too large for a link is refused, with the way out", async ({ page }) => {
   await visit(page);
-  await replaceText(page, TWO_FUNCTIONS + `; ${"x".repeat(97)}\n`.repeat(90_000));
+  await replaceText(page, `${TWO_FUNCTIONS}; ${randomBytes(1_000_000).toString("base64")}`);
   await button(page, "Share").click();
   await expect(page.getByRole("dialog")).toContainText(/too large for a link.*Share only this function/);
 });

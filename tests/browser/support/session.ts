@@ -15,8 +15,10 @@ export async function visit(page: Page, address = "./") {
 
 export async function replaceText(page: Page, text: string) {
   await source(page).focus();
-  await page.keyboard.press("ControlOrMeta+a");
   await source(page).evaluate((editor, pasted) => {
+    // In one task with the paste, so that the browser cannot move the selection in between.
+    const onMac = navigator.platform.startsWith("Mac");
+    editor.dispatchEvent(new KeyboardEvent("keydown", { key: "a", ctrlKey: !onMac, metaKey: onMac }));
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", pasted);
     editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));

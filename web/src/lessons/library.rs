@@ -36,7 +36,9 @@ pub async fn load(source: &LessonSource) -> Result<Lesson, String> {
     let lesson = Lesson::read(&markdown).map_err(|error| refuse(error.to_string()))?;
     for stage in &lesson.stages {
         let mut places = stage.reveal.iter().map(|reveal| &reveal.place).chain([&stage.place]);
-        places.try_for_each(check_names).map_err(|cause| refuse(format!("stage “{}”: {cause}", stage.title)))?;
+        places
+            .try_for_each(check_names)
+            .map_err(|cause| refuse(format!("stage “{}”: {cause}", stage.title)))?;
     }
     Ok(lesson)
 }

@@ -227,6 +227,8 @@ pub(crate) fn use_session(session: &Session) {
     use_effect_with(session.clone(), move |session| {
         let watcher = Callback::from(move |()| update.force_update());
         session.0.watchers.borrow_mut().push(watcher.clone());
+        // The session may have changed between the first drawing and now.
+        watcher.emit(());
         let session = session.clone();
         move || session.0.watchers.borrow_mut().retain(|other| *other != watcher)
     });

@@ -40,8 +40,8 @@ impl Database {
         Ok(result_of(&request).await?.unchecked_into())
     }
 
-    /// Makes all of the changes or none. They are handed to the browser before this returns, so
-    /// they are made even if the page is closing.
+    /// Makes all of the changes or none. They are handed to the browser before this returns,
+    /// since the page may be closing.
     pub fn write(&self, key: &str, changes: &[Change]) -> Result<JsFuture, JsValue> {
         let tables: Array = changes.iter().map(|&(table, _)| JsValue::from(table)).collect();
         let transaction =

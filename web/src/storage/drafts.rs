@@ -9,15 +9,21 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
 
 use super::database::Database;
-use super::locks;
+use super::{locks, settings};
 use crate::session::Texts;
 
 const VERSION: u32 = 1;
 const SUMMARIES: &str = "summaries";
 const TEXTS: &str = "texts";
+
+/// A browser may drop a write to the database when its tab closes. So until the write is done, a
+/// copy stands under this key in localStorage, which is written at once, for the next visit to find.
+const IN_FLIGHT: &str = "draft-in-flight";
+const LONGEST_IN_FLIGHT: u32 = 500_000;
+
+type Saved = Result<(), JsValue>;
 
 /// How many drafts are kept of the user's own, and how many more of borrowed ones.
 pub const KEPT: usize = 20;
@@ -42,7 +48,18 @@ pub struct Drafts {
 impl Drafts {
     pub async fn open() -> Result<Drafts, JsValue> {
         let database = Database::open("irlens", VERSION, &[SUMMARIES, TEXTS]).await?;
-        Ok(Drafts { database, owned: RefCell::default() })
+        let drafts = Drafts { database, owned: RefCell::default() };
+        if let Some((summary, texts)) = settings::load::<(Summary, Texts)>(IN_FLIGHT)
+            && !drafts
+                .list()
+                .await
+                .iter()
+                .any(|stored| stored.id == summary.id && stored.saved >= summary.saved)
+            && let Ok(written) = drafts.save(&summary, Some(&texts))
+        {
+            written.await.ok();
+        }
+        Ok(drafts)
     }
 
     /// The newest first.
@@ -70,12 +87,26 @@ impl Drafts {
     }
 
     /// Without `texts`, only the summary changes.
-    pub fn save(&self, summary: &Summary, texts: Option<&Texts>) -> Result<JsFuture, JsValue> {
+    pub fn save(
+        &self,
+        summary: &Summary,
+        texts: Option<&Texts>,
+    ) -> Result<impl Future<Output = Saved> + use<>, JsValue> {
         let mut changes = vec![(SUMMARIES, Some(to_value(summary)?))];
         if let Some(texts) = texts {
             changes.push((TEXTS, Some(to_value(texts)?)));
         }
-        self.database.write(&summary.id, &changes)
+        let noted = texts.filter(|_| summary.length <= LONGEST_IN_FLIGHT);
+        let noted = noted.map(|texts| settings::save(IN_FLIGHT, &(summary, texts))).is_some();
+        let (written, saved) = (self.database.write(&summary.id, &changes)?, summary.saved);
+        Ok(async move {
+            written.await?;
+            let is_ours = |(summary, _): (Summary, Texts)| summary.saved == saved;
+            if noted && settings::load(IN_FLIGHT).is_some_and(is_ours) {
+                settings::remove(IN_FLIGHT);
+            }
+            Ok(())
+        })
     }
 
     pub async fn delete(&self, id: &str) {

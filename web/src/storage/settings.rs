@@ -26,3 +26,7 @@ pub fn save(key: &str, value: &impl Serialize) {
         storage.set_item(&format!("{PREFIX}{key}"), &String::from(json)).ok();
     }
 }
+
+pub(super) fn remove(key: &str) {
+    storage().map(|storage| storage.remove_item(&format!("{PREFIX}{key}")));
+}
