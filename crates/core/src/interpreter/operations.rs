@@ -1,6 +1,6 @@
 //! The value of each kind of term.
 
-use irlens_ir::{Int, Slot};
+use irlens_ir::{Constant, Int, Slot, Type};
 use smallvec::SmallVec;
 
 use super::globals::UNKNOWN_SIZE;
@@ -37,7 +37,7 @@ impl<'m> Machine<'m, '_> {
             Op::Global(name) => address(self.globals.address(self.module, &mut self.memory, name)),
             Op::Slot(slot) => match self.slot(frame, *slot) {
                 Some(at) => address(at),
-                None => unknown("constant pools and jump tables are not run".into()),
+                None => unknown("jump tables, and pool entries that are not numbers, are not run".into()),
             },
             Op::Alloca { align } => {
                 let size = args.first().and_then(|size| size.int()?.to_u64());
@@ -80,6 +80,9 @@ impl<'m> Machine<'m, '_> {
     }
 
     fn slot(&mut self, frame: &mut Frame, slot: Slot) -> Option<u64> {
+        if let Slot::ConstantPool(number) = slot {
+            return self.pool_entry(frame, number);
+        }
         let (Slot::Stack(_) | Slot::FixedStack(_)) = slot else { return None };
         let objects = frame.cx.function().machine.iter().flat_map(|machine| &machine.stack_objects);
         Some(*frame.slots.entry(slot).or_insert_with(|| {
@@ -90,6 +93,35 @@ impl<'m> Machine<'m, '_> {
                 align.unwrap_or(16),
                 false,
             )
+        }))
+    }
+
+    /// Where a number, or a row of numbers, of the constant pool is.
+    fn pool_entry(&mut self, frame: &mut Frame, number: u32) -> Option<u64> {
+        let (_, entry) =
+            frame.cx.function().machine.as_ref()?.constants.iter().find(|(known, _)| *known == number)?;
+        let whole_bytes = |constant: &Constant| match constant {
+            Constant::Int(int) | Constant::Float(int)
+                if int.width().is_power_of_two() && int.width() >= 8 =>
+            {
+                Some(int.clone())
+            }
+            _ => None,
+        };
+        let numbers: Vec<Int> = match (&entry.constant, &entry.ty) {
+            (Constant::Bytes(bytes), _) => bytes.iter().map(|&byte| Int::new(8, byte.into())).collect(),
+            (Constant::Aggregate(members), Type::Array(_) | Type::Vector(_)) => {
+                members.iter().map(|member| whole_bytes(&member.constant)).collect::<Option<_>>()?
+            }
+            (constant, _) => vec![whole_bytes(constant)?],
+        };
+        let size = u64::from(numbers.first()?.width() / 8);
+        Some(*frame.slots.entry(Slot::ConstantPool(number)).or_insert_with(|| {
+            let start = self.memory.allocate(size * numbers.len() as u64, 64, true);
+            for (at, int) in (start..).step_by(size as usize).zip(numbers) {
+                self.memory.store(at, int.width(), &Datum::Int(int));
+            }
+            start
         }))
     }
 

@@ -324,14 +324,13 @@ impl<'a> Lowering<'a> {
             .collect::<SmallVec<[_; 4]>>();
         for name in spelled.chain(named) {
             let view = self.registers.view(name);
+            // Naming a larger register beside the one that is written only keeps it alive.
+            let is_told = self
+                .writes
+                .iter()
+                .any(|(written, ..)| written.roots.iter().any(|root| view.roots.contains(root)));
             if view.role != Role::Zero {
-                // Naming a larger register beside the one that is written only keeps it alive.
-                lost.extend(
-                    view.roots
-                        .iter()
-                        .copied()
-                        .filter(|root| !self.writes.iter().any(|(written, ..)| written.roots.contains(root))),
-                );
+                lost.extend(view.roots.iter().copied().filter(|_| !is_told));
                 lost.extend(self.registers.disturbed_by(&view));
             }
         }

@@ -8,12 +8,14 @@
 //! Whatever does not fit its row, be it an operand's kind, a width or a count, is left unknown.
 
 mod exits;
+mod expressions;
 mod flags;
 mod functions;
 mod generic;
 mod joins;
 mod lanes;
 mod lowering;
+mod multiple;
 mod operands;
 mod phis;
 mod registers;

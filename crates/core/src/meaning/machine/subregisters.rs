@@ -3,6 +3,7 @@
 use irlens_ir::{Operand, OperandKind};
 use smallvec::SmallVec;
 
+use super::Target;
 use super::lowering::Lowering;
 use super::operands::Datum;
 use super::table::Upper;
@@ -60,7 +61,13 @@ impl Lowering<'_> {
                 )
             }
             ("REG_SEQUENCE", [result, parts @ ..]) => (result, self.sequence(result, parts)?),
-            _ => return self.generic(explicit),
+            (opcode, _) if opcode.starts_with("G_") => return self.generic(explicit),
+            _ if self.target == Target::Arm
+                && self.rows[self.inst].is_some_and(|row| !row.effects.is_empty()) =>
+            {
+                return self.load_or_store_multiple(explicit);
+            }
+            _ => return None,
         };
         self.assign(result, Datum::Bits(term)).map(drop)
     }
