@@ -80,7 +80,7 @@ fn an_error_is_drawn_and_costs_only_its_function() {
         2 |   %low = and i8 %y, 15
           |                 ^^
 
-        @odd: 1 blocks, 2 instructions
+        @odd: 1 block, 2 instructions
         exit 1"#]]
     .assert_eq(&irlens("check -", &broken));
     assert!(!irlens("rename - --emit", &broken).contains("ret i8"));

@@ -12,7 +12,7 @@ use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::report::{Annotation, Focus, Trace};
 use crate::rich;
-use crate::view::{About, Explanation, Piece, Rich, Settings};
+use crate::view::{About, Explanation, Piece, Rich, Settings, counted};
 
 pub(crate) static ABOUT: About = About {
     command: "check",
@@ -58,10 +58,10 @@ impl Analysis for Check<'_> {
         let function = self.cx.function();
         let mut json = json!({ "blocks": function.blocks.len(), "instructions": function.insts.len() });
         if function.is_mir() {
-            let counted = meaning::opcodes_without(self.cx).into_iter();
+            let opcodes = meaning::opcodes_without(self.cx).into_iter();
             json["target"] = self.cx.target().title().into();
             json["without_meaning"] =
-                counted.map(|(opcode, count)| json!({ "opcode": opcode, "count": count })).collect();
+                opcodes.map(|(opcode, count)| json!({ "opcode": opcode, "count": count })).collect();
         }
         json
     }
@@ -74,15 +74,19 @@ impl Analysis for Check<'_> {
         let function = self.cx.function();
         let target = self.cx.target().title().filter(|_| function.is_mir());
         let mut summary = Explanation::new(rich![
-            format!("{} blocks, {} instructions", function.blocks.len(), function.insts.len()),
+            format!(
+                "{}, {}",
+                counted(function.blocks.len(), "block"),
+                counted(function.insts.len(), "instruction")
+            ),
             target.map(|title| format!(", for {title}")).unwrap_or_default()
         ]);
-        let counted: Vec<_> = meaning::opcodes_without(self.cx)
+        let opcodes: Vec<_> = meaning::opcodes_without(self.cx)
             .into_iter()
             .map(|(opcode, count)| rich![Piece::code(opcode), format!(" ({count})")])
             .collect();
-        if !counted.is_empty() {
-            summary.paragraph(rich!["No meaning: ", Rich::join(counted, ", ")]);
+        if !opcodes.is_empty() {
+            summary.paragraph(rich!["No meaning: ", Rich::join(opcodes, ", ")]);
         }
         if let Some(advice) = meaning::missing_target(self.cx) {
             summary.paragraph(advice);

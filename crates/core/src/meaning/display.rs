@@ -19,6 +19,9 @@ impl Meaning {
     }
 
     fn operand(&self, function: &Function, term: Term, depth: u32, nested: bool) -> String {
+        if let Some((register, block)) = self.notes().merged.get(&term).zip(self[term].block) {
+            return format!("${register}@bb.{}", function[block].name);
+        }
         match self.value_of(term) {
             Some(value) if function[value].name.is_some() => function.value_name(value),
             _ if depth == 0 => "…".into(),

@@ -19,14 +19,26 @@ pub(super) enum Transfer {
 
 impl Lowering<'_> {
     pub(super) fn leave(&mut self, block: Block) {
-        let exit = self.exit(block).unwrap_or_default();
+        // A successor that no branch names is reached in some other way, such as by an exception.
+        let names = |exit: &Exit, to: &Block| match exit {
+            Exit::Jump(only) => only == to,
+            Exit::Branch { then, otherwise, .. } => then == to || otherwise == to,
+            exit => matches!(exit, Exit::Switch { .. }),
+        };
+        let exit = self
+            .exit(block)
+            .filter(|exit| self.cx.cfg().successors(block).iter().all(|to| names(exit, to)))
+            .unwrap_or_default();
         self.builder.set_exit(block, exit);
     }
 
     fn exit(&mut self, block: Block) -> Option<Exit> {
         let next = Block::new(block.index() + 1);
         let (conditional, otherwise) = match self.transfers[..] {
-            [] if self.cx.cfg().successors(block).is_empty() => return Some(Exit::Unreachable),
+            // Fragments and tests simply stop. An empty block may stand for one that was left out.
+            [] if self.cx.cfg().successors(block).is_empty() => {
+                return self.function.last_inst(block).map(|_| Exit::Return(None));
+            }
             [Transfer::Return(value)] => return Some(Exit::Return(value)),
             [Transfer::Case(table, index)] => return self.switch(table, index),
             [ref conditional @ .., Transfer::Goto(to)] => (conditional, to),

@@ -209,6 +209,7 @@ impl Lowering<'_> {
     pub(super) fn complete_joins(&mut self) {
         for phi in self.joins.values().flatten().filter_map(|join| join.phi.as_ref()) {
             self.builder.set_incoming(phi.term, &phi.incoming);
+            self.notes.merged.insert(phi.term, phi.name.clone());
         }
     }
 }

@@ -21,6 +21,9 @@ use super::{Notes, Target, flags, widths};
 use crate::context::Context;
 use crate::meaning::{Builder, Cause, Effects, Meaning, Op, Shape, Term};
 
+/// Where each of an instruction's operands is set against all the others, only this many are followed.
+pub(super) const LONGEST_LIST: usize = 64;
+
 pub(super) struct Lowering<'a> {
     pub cx: &'a Context<'a>,
     pub function: &'a Function,
@@ -248,7 +251,7 @@ impl<'a> Lowering<'a> {
             .iter()
             .enumerate()
             .filter(|(_, operand)| is_live_result(operand))
-            .take(MOST_OPAQUE_RESULTS)
+            .take(LONGEST_LIST)
         {
             let op = Op::Opaque(if place == 0 { name.clone() } else { format_smolstr!("{name} #{place}") });
             match &result.kind {
@@ -369,9 +372,6 @@ impl<'a> Lowering<'a> {
         was_written
     }
 }
-
-/// Each opaque result lists all inputs, so their number is bounded.
-const MOST_OPAQUE_RESULTS: usize = 64;
 
 fn redefined(function: &Function) -> SecondaryMap<Value, bool> {
     let (mut is_seen, mut is_redefined) = (SecondaryMap::<Value, bool>::new(), SecondaryMap::new());

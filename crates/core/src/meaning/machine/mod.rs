@@ -47,6 +47,8 @@ pub(crate) struct Notes {
     pub compared: FxHashMap<Inst, (Term, Term)>,
     /// What each instruction leaves in the first physical register that it names as a result.
     pub written: FxHashMap<Inst, (Name, Term)>,
+    /// The physical register that each PHI without an instruction is for.
+    pub merged: FxHashMap<Term, Name>,
 }
 
 /// Whether control never passes from this instruction to the next block. The CFG asks this of a

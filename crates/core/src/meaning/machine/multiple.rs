@@ -3,7 +3,7 @@
 use irlens_ir::{Name, Operand, OperandFlags, OperandKind};
 
 use super::exits::Transfer;
-use super::lowering::Lowering;
+use super::lowering::{LONGEST_LIST, Lowering};
 use super::operands::Datum;
 use super::table::ALWAYS;
 use crate::meaning::{BinaryOp, Op, Shape, Term};
@@ -15,7 +15,7 @@ impl Lowering<'_> {
         let (opcode, stack_pointer) = (self.opcode(), Name::new_static("sp"));
         let condition = operands.iter().position(|operand| operand.immediate().is_some())?;
         let (head, list) = (&operands[..condition], operands.get(condition + 2..)?);
-        (operands[condition].immediate() == Some(ALWAYS)).then_some(())?;
+        (operands[condition].immediate() == Some(ALWAYS) && list.len() <= LONGEST_LIST).then_some(())?;
         let base = match head.last() {
             Some(base) => self.read(base, WORD)?,
             None => self.read_physical(&stack_pointer, OperandFlags::empty(), WORD)?,

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
 use super::flags::Flags;
-use super::lowering::Lowering;
+use super::lowering::{LONGEST_LIST, Lowering};
 use super::registers::{Content, View, bit_count};
 use super::table::{Role, Upper};
 use crate::meaning::{BinaryOp, Cause, Op, Shape, Term};
@@ -141,7 +141,7 @@ impl Lowering<'_> {
             (Role::Flags, Content::Flags(flags)) => Datum::Flags(flags.clone()),
             (Role::Flags, _) => Datum::Flags(Rc::new(Flags::Unknown(name.clone()))),
             _ if view.width > 0 && bit_count(shape) > view.width => return None,
-            (Role::Counter, _) if !self.operands().iter().any(is_symbol) => return None,
+            (Role::Counter, _) if !self.operands().iter().take(LONGEST_LIST).any(is_symbol) => return None,
             (Role::Zero | Role::Counter, _) => {
                 Datum::Bits((shape.width > 0).then(|| self.builder.number(shape, 0))?)
             }

@@ -4,7 +4,7 @@ use irlens_ir::{Operand, OperandKind};
 use smallvec::SmallVec;
 
 use super::Target;
-use super::lowering::Lowering;
+use super::lowering::{LONGEST_LIST, Lowering};
 use super::operands::Datum;
 use super::table::Upper;
 use crate::meaning::{Op, Shape, Term};
@@ -106,7 +106,7 @@ impl Lowering<'_> {
 
     /// A `KILL` of physical registers is no instruction at all.
     fn keep_alive(&mut self) -> Option<()> {
-        for operand in self.operands().iter().filter(|operand| operand.is_def()) {
+        for operand in self.operands().iter().filter(|operand| operand.is_def()).take(LONGEST_LIST) {
             if let OperandKind::Physical(name) = &operand.kind {
                 let view = self.registers.view(name);
                 self.writes.push((view, Datum::Unchanged, Upper::Kept));

@@ -171,7 +171,7 @@ fn a_hexagon_hardware_loop_is_a_counter() {
          bb.2:
            PS_jmpret $r31, implicit-def dead $pc",
         expect![[r#"
-            to %bb.1 if phi(25, … - …) >u 1
+            to %bb.1 if $lc0@bb.1 >u 1
         "#]],
     );
 }
