@@ -268,7 +268,7 @@ pub struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-$._".contains(&byte);
+        let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
         if self.0.bytes().all(plain) && self.0.starts_with(|first: char| !first.is_ascii_digit()) {
             return out.write_str(self.0);
         }

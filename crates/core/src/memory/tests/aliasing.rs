@@ -1,0 +1,229 @@
+//! One store, and loads that each meet another rule.
+
+use expect_test::expect;
+
+use super::verdicts;
+use crate::view::Mode;
+
+#[test]
+fn objects() {
+    let text = "
+@g = global i32 0
+@h = global i32 0
+@same = alias i32, ptr @g
+@table = constant [4 x i8] zeroinitializer
+declare noalias ptr @malloc(i64) allocsize(0) memory(inaccessiblemem: readwrite)
+define void @f(ptr %p, ptr noalias %only, ptr dereferenceable(8) %wide) {
+  %slot = alloca i32
+  %heap = call ptr @malloc(i64 4)
+  store i32 0, ptr @g
+  %global = load i32, ptr @h
+  %alias = load i32, ptr @same
+  %argument = load i32, ptr %p
+  %too_wide = load i64, ptr %p
+  %dereferenceable = load i8, ptr %wide
+  %field = getelementptr inbounds i8, ptr %p, i64 4
+  %past = load i8, ptr %field
+  store i32 0, ptr %p
+  %stack = load i32, ptr %slot
+  %exclusive = load i32, ptr %only
+  %fresh = load i32, ptr %heap
+  %null = load i32, ptr null
+  %constant = load i8, ptr @table
+  ret void
+}";
+    expect![[r#"
+        %global No: the global @h and the global @g are different objects
+        %alias May: @same and the global @g may point into the same object
+        %argument May: the argument %p and the global @g may point into the same object
+        %too_wide No: the global @g has only 4 bytes, too few to hold the other access
+        %dereferenceable No: the global @g has only 4 bytes, too few to hold the other access
+        %past No: the global @g has only 4 bytes, too few to hold the other access
+        %stack No: the argument %p cannot point into the alloca %slot
+        %exclusive No: the argument %p cannot point into the noalias or byval argument %only
+        %fresh No: the argument %p cannot point into the allocation %heap
+        %null No: nothing can be accessed through 0
+        %constant No: what @table points to never changes
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+}
+
+#[test]
+fn offsets() {
+    let text = "
+define void @f(ptr %p, i64 %i, i64 %j, i32 %n) {
+  %at = getelementptr inbounds [12 x i8], ptr %p, i64 %i
+  store i32 0, ptr %at
+  %same = load i16, ptr %at
+  %a = getelementptr i8, ptr %at, i64 2
+  %inside = load i32, ptr %a
+  %next = add i64 %i, 1
+  %b = getelementptr [12 x i8], ptr %p, i64 %next
+  %neighbour = load i32, ptr %b
+  %c = getelementptr inbounds [12 x i8], ptr %p, i64 %j, i64 4
+  %other_field = load i32, ptr %c
+  %d = getelementptr [12 x i8], ptr %p, i64 %j, i64 4
+  %may_wrap = load i32, ptr %d
+  store i32 0, ptr %p
+  %low = and i64 %j, 7
+  %e = getelementptr [8 x i32], ptr %p, i64 1, i64 %low
+  %bounded = load i32, ptr %e
+  %wide = sext i32 %n to i64
+  %f = getelementptr inbounds [8 x i32], ptr %p, i64 1, i64 %wide
+  %may_be_negative = load i32, ptr %f
+  %g = getelementptr inbounds nuw [8 x i32], ptr %p, i64 1, i64 %wide
+  %goes_forward = load i32, ptr %g
+  ret void
+}";
+    expect![[r#"
+        %same Must: they start at the same address
+        %inside Partial(2): they start 2 bytes apart in %p, so they can overlap
+        %neighbour No: they start 12 bytes apart in %p, and the lower one ends in time
+        %other_field No: they take different parts of every 12 bytes from %p
+        %may_wrap May: both are in %p, at a distance that depends on %i
+        %bounded No: the ranges of their offsets from %p do not meet
+        %may_be_negative May: both are in %p, at a distance that depends on %n
+        %goes_forward No: the ranges of their offsets from %p do not meet
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+}
+
+#[test]
+fn narrow_indices_wrap() {
+    let text = r#"
+target datalayout = "p:16:16"
+define void @f(ptr %p, i8 %i) {
+  %wide = zext i8 %i to i16
+  %at = getelementptr i8, ptr %p, i16 %wide
+  store i8 0, ptr %at
+  %next = add i8 %i, 1
+  %next.wide = zext i8 %next to i16
+  %a = getelementptr i8, ptr %p, i16 %next.wide
+  %b = getelementptr i8, ptr %a, i16 255
+  %wraps_back = load i8, ptr %b
+  %c = getelementptr i32, ptr %at, i16 16384
+  %whole_space = load i8, ptr %c
+  ret void
+}"#;
+    expect![[r#"
+        %wraps_back May: both are in %p, at a distance that depends on %i
+        %whole_space Must: they start at the same address
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+}
+
+#[test]
+fn escapes() {
+    let text = "
+declare void @look(ptr captures(address))
+define void @f(ptr %p) {
+  %private = alloca i32
+  %early = alloca i32
+  %late = alloca i32
+  call void @look(ptr %private)
+  %number = ptrtoint ptr %early to i64
+  %fetched = inttoptr i64 %number to ptr
+  store ptr %late, ptr %p
+  store i32 0, ptr %fetched
+  %a = load i32, ptr %private
+  %b = load i32, ptr %early
+  %c = load i32, ptr %late
+  ret void
+}";
+    expect![[r#"
+        %a No: the alloca %private has not escaped, so %fetched cannot point into it
+        %b May: the alloca %early escapes at %number = ptrtoint ptr %early to i64, so other code may reach it
+        %c No: the alloca %late has not escaped, so %fetched cannot point into it
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+    expect![[r#"
+        %a No: the alloca %private has not escaped, so %fetched cannot point into it
+        %b May: the alloca %early escapes at %number = ptrtoint ptr %early to i64, so other code may reach it
+        %c May: the alloca %late escapes at store ptr %late, ptr %p, so other code may reach it
+    "#]]
+    .assert_eq(&verdicts(Mode::Llvm, text));
+}
+
+#[test]
+fn phis_and_selects() {
+    let text = "
+define void @f(ptr %p, ptr noalias %q, i1 %c) {
+entry:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  %p8 = getelementptr i8, ptr %p, i64 8
+  br label %loop
+loop:
+  %behind = phi ptr [ %p, %entry ], [ %behind.next, %loop ]
+  %ahead = phi ptr [ %p4, %entry ], [ %ahead.next, %loop ]
+  %faster = phi ptr [ %p4, %entry ], [ %faster.next, %loop ]
+  store i32 0, ptr %behind
+  %in_step = load i32, ptr %ahead
+  %out_of_step = load i32, ptr %faster
+  %other_object = load i32, ptr %q
+  store i32 0, ptr %p
+  %either = select i1 %c, ptr %p4, ptr %p8
+  %apart = load i32, ptr %either
+  %risky = select i1 %c, ptr %q, ptr %p
+  %not_apart = load i32, ptr %risky
+  %behind.next = getelementptr i8, ptr %behind, i64 4
+  %ahead.next = getelementptr i8, ptr %ahead, i64 4
+  %faster.next = getelementptr i8, ptr %faster, i64 2
+  br label %loop
+}";
+    expect![[r#"
+        %in_step No: %ahead and %behind choose together, and each pair is apart
+        %out_of_step May: not every pointer that %faster can take is known to be apart from the other
+        %other_object No: they are apart whichever pointer %behind takes
+        %apart No: they are apart whichever pointer %either takes
+        %not_apart May: not every pointer that %risky can take is known to be apart from the other
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+}
+
+#[test]
+fn tags() {
+    let text = r#"
+define void @f(ptr %p, ptr %q) {
+  store i32 0, ptr %p, !tbaa !10, !alias.scope !23
+  %other_type = load float, ptr %q, !tbaa !12
+  %other_field = load i32, ptr %q, !tbaa !11
+  %plain_int = load i32, ptr %q, !tbaa !13
+  %char = load i8, ptr %q, !tbaa !14
+  %other_root = load float, ptr %q, !tbaa !15
+  %missing = load float, ptr %q, !tbaa !99
+  %punned = load float, ptr %p, !tbaa !12
+  %excluded = load i32, ptr %q, !noalias !23
+  %other_scope = load i32, ptr %q, !noalias !24
+  ret void
+}
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"float", !1, i64 0}
+!4 = !{!"Pair", !2, i64 0, !2, i64 4}
+!5 = !{!"another root"}
+!6 = !{!"float", !5, i64 0}
+!10 = !{!4, !2, i64 0}
+!11 = !{!4, !2, i64 4}
+!12 = !{!3, !3, i64 0}
+!13 = !{!2, !2, i64 0}
+!14 = !{!1, !1, i64 0}
+!15 = !{!6, !6, i64 0}
+!20 = distinct !{!20}
+!21 = distinct !{!21, !20}
+!22 = distinct !{!22, !20}
+!23 = !{!21}
+!24 = !{!22}"#;
+    expect![[r#"
+        %other_type No: !tbaa says that float and int at 0 in Pair never overlap
+        %other_field No: !tbaa says that int at 4 in Pair and int at 0 in Pair never overlap
+        %plain_int May: the argument %q and the argument %p may point into the same object
+        %char May: the argument %q and the argument %p may point into the same object
+        %other_root May: the argument %q and the argument %p may point into the same object
+        %missing May: the argument %q and the argument %p may point into the same object
+        %punned Must: they start at the same address
+        %excluded No: the !noalias list of one names the !alias.scope of the other
+        %other_scope May: the argument %q and the argument %p may point into the same object
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+}

@@ -1,0 +1,94 @@
+//! Memory operands, stack objects and the embedded IR.
+
+use expect_test::expect;
+
+use super::verdicts;
+use crate::view::Mode;
+
+#[test]
+fn generic_addresses() {
+    let text = "
+name: f
+stack:
+  - { id: 0, size: 8 }
+  - { id: 1, size: 8 }
+body: |
+  bb.0:
+    %0:_(p0) = COPY $x0
+    %1:_(s64) = G_CONSTANT i64 4
+    %2:_(p0) = G_FRAME_INDEX %stack.0
+    %3:_(p0) = G_FRAME_INDEX %stack.1
+    %4:_(p0) = G_FRAME_INDEX %stack.0
+    %5:_(p0) = G_PTR_ADD %4, %1(s64)
+    G_STORE %1(s64), %2(p0) :: (store (s32))
+    %same_slot:_(s32) = G_LOAD %4(p0) :: (load (s32))
+    %upper_half:_(s32) = G_LOAD %5(p0) :: (load (s32))
+    %other_slot:_(s32) = G_LOAD %3(p0) :: (load (s32))
+    %anywhere:_(s32) = G_LOAD %0(p0) :: (load (s32))
+    %invariant:_(s32) = G_LOAD %0(p0) :: (invariant load (s32))
+";
+    expect![[r#"
+        %same_slot May: nothing is known of one of the two addresses
+        %upper_half May: nothing is known of one of the two addresses
+        %other_slot May: nothing is known of one of the two addresses
+        %anywhere May: nothing is known of one of the two addresses
+        %invariant No: the access is marked as one of memory that never changes
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+}
+
+#[test]
+fn memory_operands_of_unknown_opcodes() {
+    let text = "--- |
+  @g = global [2 x i32] zeroinitializer
+  declare void @any(ptr)
+  define void @f(ptr noalias %p, ptr %q) {
+    %private = alloca i32
+    %lent = alloca i32
+    call void @any(ptr %lent)
+    ret void
+  }
+...
+---
+name: f
+fixedStack:
+  - { id: 0, offset: 0, size: 8 }
+  - { id: 1, offset: 4, size: 4 }
+stack:
+  - { id: 0, name: private, size: 4 }
+  - { id: 1, name: lent, size: 4 }
+  - { id: 2, type: spill-slot, size: 4 }
+body: |
+  bb.0:
+    PUT :: (store (s32) into %ir.p)
+    %argument:gpr = GET :: (load (s32) from %ir.q)
+    %next:gpr = GET :: (load (s32) from %ir.p + 4)
+    %global:gpr = GET :: (load (s32) from @g)
+    %spilled:gpr = GET :: (load (s32) from %stack.2)
+    %unnamed:gpr = GET :: (load (s32))
+    PUT :: (store (s64) into %fixed-stack.0)
+    %overlapping:gpr = GET :: (load (s32) from %fixed-stack.1)
+    %local:gpr = GET :: (load (s32) from %stack.0.private)
+    JUMP_AND_LINK @any, csr_all
+    %private:gpr = GET :: (load (s32) from %stack.0.private)
+    %lent:gpr = GET :: (load (s32) from %ir.lent)
+    MYSTERY
+    %after_mystery:gpr = GET :: (load (s32) from %stack.2)
+    %pool:gpr = GET :: (load (s32) from constant-pool)
+...
+";
+    expect![[r#"
+        %argument No: in the embedded IR, the argument %q cannot point into the noalias or byval argument %p
+        %next No: in the embedded IR, they start 4 bytes apart in %p, and the lower one ends in time
+        %global May: nothing is known of one of the two addresses
+        %spilled No: %stack.2 is a spill slot, which no pointer reaches
+        %unnamed May: nothing is known of one of the two addresses
+        %overlapping May: they start 4 bytes apart in %fixed-stack.1, so they can overlap
+        %local No: %stack.0 and %fixed-stack.0 are different stack objects
+        %private No: in the embedded IR, the alloca %private has not escaped, so other code cannot reach it
+        %lent May: the callee may write any memory that it can reach
+        %after_mystery May: what it does to memory is unknown
+        %pool No: the access is marked as one of memory that never changes
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
+}
