@@ -87,7 +87,10 @@ impl Memory<'_> {
             return verdict;
         }
         let through_pointers =
-            first_conflict(self.written(writer).map(|written| self.alias(location, &written)));
+            first_conflict(self.written(writer).map(|written| match self.alias(location, &written) {
+            Verdict { reason: Reason::UnknownExtent { base }, .. } if site.is_some() && written.size == Size::Anywhere => Verdict::may(Reason::PassedForWriting(base)),
+            verdict => verdict,
+        }));
         let base = location.base().map(|(base, _)| base);
         let elsewhere = || match self.reach(location, Keeps::ForWriting, def) {
             Ok(out_of_reach) => out_of_reach,
@@ -198,7 +201,7 @@ impl Memory<'_> {
             Mode::Llvm => check(address.base.term)?,
             Mode::Precise => aliases.every_base(address, check).unwrap_or(Err(None))?,
         }
-        Ok(Verdict::no(Reason::OutOfReach(address.base.term)))
+        Ok(Verdict::no(Reason::OutOfReach { local: address.base.term, is_for_writing: level == Keeps::ForWriting }))
     }
 
     fn may_be_errno(&self, location: &Location) -> bool {

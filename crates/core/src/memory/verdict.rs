@@ -27,7 +27,7 @@ pub(crate) struct Verdict {
 pub(super) enum Reason {
     // Two locations are apart.
     Empty,
-    Nowhere(Term),
+    Nowhere,
     DistinctObjects(Term, Term),
     NotFromCaller {
         local: Term,
@@ -90,7 +90,8 @@ pub(super) enum Reason {
     Marker,
     OnlyReads,
     WritesNothingVisible,
-    OutOfReach(Term),
+    /// Other code has no pointer with which to write it or, if the flag is false, to access it at all.
+    OutOfReach { local: Term, is_for_writing: bool },
     TailCall(Term),
     NotErrno,
     OperatorNew,
@@ -99,6 +100,7 @@ pub(super) enum Reason {
 
     // It does not.
     Allocates(Term),
+    PassedForWriting(Term),
     WritesAnywhere(Option<Term>),
     ReadsAnywhere(Option<Term>),
     SharedState,

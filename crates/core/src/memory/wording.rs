@@ -50,8 +50,7 @@ impl Memory<'_> {
             Reason::ReadsAnywhere(_) => "`memory(argmem: read)` on the reading call".into(),
             Reason::Errno => rich!["`memory(none)` on ", callee(), ", as `-fno-math-errno` gives,"],
             Reason::Ordered => "A weaker ordering".into(),
-            Reason::UnknownExtent { .. }
-                if CallSite::of(self.cx, def).is_some_and(|site| site.intrinsic.is_none()) =>
+            Reason::PassedForWriting(_) if CallSite::of(self.cx, def).is_some_and(|site| site.intrinsic.is_none()) =>
             {
                 rich!["`readonly` on that parameter of ", callee()]
             }
@@ -131,7 +130,8 @@ impl Speaker<'_> {
         let noun = match self.aliases.object(base).kind {
             ObjectKind::Stack => "the alloca ",
             ObjectKind::Global => "the global ",
-            ObjectKind::Exclusive => "the `noalias` or `byval` argument ",
+            ObjectKind::Exclusive if self.aliases.object(base).is_by_value => "the `byval` argument ",
+ObjectKind::Exclusive => "the `noalias` argument ",
             ObjectKind::Fresh => "the allocation ",
             ObjectKind::Outside if self.is_argument(base) => "the argument ",
             _ => "",
@@ -171,10 +171,10 @@ impl Speaker<'_> {
     fn clause(&self, verdict: &Verdict) -> Rich {
         let is_apart = verdict.overlap == Overlap::No;
         let apart_by = |count| format!("they start {} apart in ", bytes(count));
-        let outcome = if is_apart { ", and the lower one ends in time" } else { ", so they can overlap" };
+        let outcome = if is_apart { ", so they share no byte" } else { ", so they can overlap" };
         match verdict.reason {
             Reason::Empty => "one of the two has no bytes".into(),
-            Reason::Nowhere(base) => rich!["nothing can be accessed through ", self.term(base)],
+            Reason::Nowhere => "nothing can be accessed through a null or undefined pointer".into(),
             Reason::DistinctObjects(one, other) => {
                 rich![self.object(one), " and ", self.object(other), " are different objects"]
             }
@@ -253,9 +253,9 @@ impl Speaker<'_> {
             Reason::Marker => "it only marks a place, and writes nothing".into(),
             Reason::OnlyReads => "it only reads, and orders no later load".into(),
             Reason::WritesNothingVisible => "it writes no memory that a pointer can reach".into(),
-            Reason::OutOfReach(base) => {
-                rich![self.object(base), " has not escaped, so other code cannot reach it"]
-            }
+            Reason::OutOfReach { local, is_for_writing: true } => rich!["no other code has a pointer that may write ", self.object(local)],
+Reason::OutOfReach { local, .. } => rich!["no other code has a pointer to ", self.object(local)],
+Reason::PassedForWriting(base) => rich!["it is given a pointer into ", self.object(base), ", and may write through it"],
             Reason::TailCall(base) => rich!["a `tail` call does not access ", self.object(base)],
             Reason::NotErrno => "it writes `errno`, which this cannot be".into(),
             Reason::OperatorNew => "LLVM takes `operator new` to write nothing but its result".into(),

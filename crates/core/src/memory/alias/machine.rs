@@ -92,7 +92,7 @@ impl Described {
         let base = self.address(embedded)?.base.term;
         let is_private = embedded.object(base).kind == Kind::Stack
             && embedded.escape(base, Keeps::Nothing, None).is_none();
-        is_private.then_some(Verdict { is_embedded: true, ..Verdict::no(Reason::OutOfReach(base)) })
+        is_private.then_some(Verdict { is_embedded: true, ..Verdict::no(Reason::OutOfReach { local: base, is_for_writing: false }) })
     }
 
     /// Why these bytes never change, if they do not.

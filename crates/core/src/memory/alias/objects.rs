@@ -37,6 +37,7 @@ pub(in crate::memory) struct Object {
     dereferenceable: u64,
     /// Nothing writes it while the function runs.
     pub is_constant: bool,
+    pub is_by_value: bool,
 }
 
 impl Kind {
@@ -152,7 +153,8 @@ impl Aliases<'_> {
                 .into_iter()
                 .find_map(|name| pointee_size(find(name)?))
                 .unwrap_or(0),
-            is_constant: is_exclusive && find("readonly").or(find("readnone")).is_some(),
+            is_by_value: find("byval").is_some(),
+ is_constant: is_exclusive && find("readonly").or(find("readnone")).is_some(),
         }
     }
 
@@ -168,7 +170,7 @@ impl Aliases<'_> {
         let (one, other) = (first.address.base.term, second.address.base.term);
         let (ours, theirs) = (self.object_at(first.address), self.object_at(second.address));
         match (ours.kind, theirs.kind) {
-            (Kind::Nowhere, _) => return Some(Reason::Nowhere(one)),
+            (Kind::Nowhere, _) => return Some(Reason::Nowhere),
             _ if one == other => return None,
             (left, right) if left.is_identified() && right.is_identified() => {
                 return Some(Reason::DistinctObjects(one, other));

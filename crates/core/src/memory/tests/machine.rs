@@ -46,6 +46,7 @@ fn memory_operands_of_unknown_opcodes() {
     %private = alloca i32
     %lent = alloca i32
     call void @any(ptr %lent)
+    call void @any(ptr @g)
     ret void
   }
 ...
