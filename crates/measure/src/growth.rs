@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
+use irlens_stress::shapes::SHAPES;
 
-use crate::shapes::SHAPES;
 use crate::speed::cost;
 
 const SIZES: [usize; 2] = [10_000, 100_000];
@@ -26,7 +26,7 @@ pub fn report(irlens: &Path, scratch: &Path) -> Result<()> {
     println!("\nTime for {} instructions over time for {}, and the former in ms:\n", SIZES[1], SIZES[0]);
     let headings = COMMANDS.map(|command| command.replace(" --emit", "").replace(" --format=json", ""));
     println!("| shape | {} |\n|---|{}", headings.join(" | "), "--:|".repeat(COMMANDS.len()));
-    for (name, shape) in SHAPES {
+    for &(name, shape) in SHAPES {
         let files = SIZES.map(|size| scratch.join(format!("shape{size}")));
         SIZES.iter().zip(&files).try_for_each(|(&size, file)| fs::write(file, shape(size)))?;
         print!("| {name} |");

@@ -4,7 +4,6 @@ mod conformance;
 mod growth;
 mod inputs;
 mod llvm;
-mod shapes;
 mod speed;
 
 use std::path::PathBuf;

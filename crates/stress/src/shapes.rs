@@ -2,7 +2,7 @@
 
 type Shape = fn(usize) -> String;
 
-pub const SHAPES: [(&str, Shape); 11] = [
+pub const SHAPES: &[(&str, Shape)] = &[
     ("straight line", straight_line),
     ("stores between loads", stores_between_loads),
     ("else-if ladder", ladder),
@@ -11,9 +11,19 @@ pub const SHAPES: [(&str, Shape); 11] = [
     ("nested loops", nested_loops),
     ("one large switch", large_switch),
     ("stack slots", stack_slots),
+    ("chained blocks", chained_blocks),
+    ("bare nested loops", bare_nested_loops),
+    ("irreducible cycles", irreducible_cycles),
+    ("pointer chain", pointer_chain),
+    ("assumes of one value", assumes),
     ("MIR: copies", copies),
     ("MIR: flags across blocks", flags_across_blocks),
     ("MIR: one wide PHI", wide_phi),
+    ("MIR: nested loops", machine_loops),
+    ("MIR: registers across calls", registers_across_calls),
+    ("MIR: stack objects", stack_objects),
+    ("MIR: one bundle", bundle),
+    ("MIR: one wide instruction", wide_instruction),
 ];
 
 fn repeat(count: usize, part: impl Fn(usize, usize) -> String) -> String {
@@ -122,6 +132,48 @@ fn stack_slots(size: usize) -> String {
     ir(format!("{body}  ret i64 %x{count}\n")).replacen("start:\n", &format!("start:\n{slots}"), 1)
 }
 
+fn chained_blocks(size: usize) -> String {
+    let body = repeat(size, |_, next| format!("  br label %b{next}\nb{next}:\n"));
+    ir(format!("{body}  %r = load i64, ptr %in\n  ret i64 %r\n"))
+}
+
+fn bare_nested_loops(size: usize) -> String {
+    let count = size / 2;
+    let headers = repeat(count, |_, next| format!("  br label %b{next}\nb{next}:\n"));
+    let latches = repeat(count, |n, next| format!("  br i1 %again, label %b{}, label %l{next}\nl{next}:\n", count - n));
+    let innermost = "  store i64 0, ptr %out\n  %again = icmp eq i64 %x0, 0\n";
+    ir(format!("{headers}{innermost}{latches}  %r = load i64, ptr %in\n  ret i64 %r\n"))
+}
+
+/// Each block can go to the next and to the one before, and the entry to either end.
+fn irreducible_cycles(size: usize) -> String {
+    let count = size / 3;
+    let body = repeat(count, |n, next| {
+        let before = n.max(1);
+        format!("b{next}:\n  store i64 {n}, ptr %out\n  %r{n} = load i64, ptr %in\n  br i1 %c, label %b{before}, label %b{}\n", next + 1)
+    });
+    ir(format!("  %c = trunc i64 %x0 to i1\n  br i1 %c, label %b1, label %b{count}\n{body}b{}:\n  ret i64 %x0\n", count + 1))
+}
+
+fn pointer_chain(size: usize) -> String {
+    let count = size / 4;
+    let body = repeat(count, |n, next| {
+        format!(
+            "  %step{n} = getelementptr i8, ptr %p{n}, i64 8\n  %p{next} = select i1 %c, ptr %step{n}, ptr %p{n}\n  \
+             store i64 {n}, ptr %p{next}\n  %r{n} = load i64, ptr %step{n}\n"
+        )
+    });
+    ir(format!("  %c = trunc i64 %x0 to i1\n  %p0 = alloca i8, i64 %x0\n{body}  ret i64 %x0\n"))
+}
+
+fn assumes(size: usize) -> String {
+    let count = size / 3;
+    let body = repeat(count, |n, _| {
+        format!("  %c{n} = icmp ne i64 %x0, {n}\n  call void @llvm.assume(i1 %c{n})\n  %r{n} = add i64 %x0, {n}\n")
+    });
+    ir(format!("{body}  ret i64 %x0\n"))
+}
+
 fn copies(size: usize) -> String {
     let body = repeat(size, |n, next| format!("  %{next}:_(s32) = COPY %{n}\n"));
     format!(
@@ -156,5 +208,67 @@ fn wide_phi(size: usize) -> String {
     format!(
         "bb.0:\n  %v0:_(s32) = COPY $w0\n  %c:_(s1) = G_TRUNC %v0\n{body}bb.{end}:\n  %r:_(s32) = G_PHI {}\n  $w0 = COPY %r\n  RET_ReallyLR implicit $w0\n",
         inputs.join(", ")
+    )
+}
+
+fn machine_loops(size: usize) -> String {
+    let count = size / 5;
+    let latch = |depth: usize| 2 * count + 1 - depth;
+    let headers = repeat(count, |n, next| {
+        format!("bb.{next}:\n  %i{next}:gpr32common = PHI %i{n}, %bb.{n}, %next{next}, %bb.{}\n", latch(next))
+    });
+    let latches = repeat(count, |outwards, _| {
+        let n = count - outwards;
+        format!(
+            "bb.{}:\n  %next{n}:gpr32common = ADDWri %i{n}, 1, 0\n  %d{n}:gpr32 = SUBSWri %next{n}, 9, 0, implicit-def $nzcv\n  \
+             Bcc 3, %bb.{n}, implicit $nzcv\n  B %bb.{}\n",
+            latch(n),
+            latch(n - 1)
+        )
+    });
+    format!("bb.0:\n  %i0:gpr32common = COPY $w0\n{headers}{latches}bb.{}:\n  RET_ReallyLR\n", latch(0))
+}
+
+/// Each diamond may change a register that the next one reads.
+fn registers_across_calls(size: usize) -> String {
+    let count = size / 4;
+    let body = repeat(count, |n, next| {
+        let register = n % 28;
+        format!(
+            "bb.{}:\n  %v{n}:gpr64 = COPY $x{register}\n  CBZX %v{n}, %bb.{}\nbb.{}:\n  $x{register} = ADDXri %v{n}, 1, 0\n  \
+             BL @f, csr_aarch64_aapcs, implicit-def $lr\n",
+            2 * n,
+            2 * next,
+            2 * n + 1
+        )
+    });
+    format!("{body}bb.{}:\n  RET_ReallyLR\n", 2 * count)
+}
+
+fn stack_objects(size: usize) -> String {
+    let count = size / 3;
+    let objects = repeat(count, |n, _| format!("  - {{ id: {n}, size: 8, alignment: 8 }}\n"));
+    let body = repeat(count, |n, next| {
+        format!(
+            "    %at{n}:_(p0) = G_FRAME_INDEX %stack.{n}\n    G_STORE %v{n}(s64), %at{n}(p0) :: (store (s64) into %stack.{n})\n    \
+             %v{next}:_(s64) = G_LOAD %at{0}(p0) :: (load (s64) from %stack.{0})\n",
+            n / 2
+        )
+    });
+    format!("name: shape\nstack:\n{objects}body: |\n  bb.0:\n    %v0:_(s64) = COPY $x0\n{body}    RET_ReallyLR\n")
+}
+
+fn bundle(size: usize) -> String {
+    let body = repeat(size, |n, next| format!("    $w{} = ADDWri $w{}, 1, 0\n", next % 8, n % 8));
+    format!("bb.0:\n  BUNDLE implicit-def $w0 {{\n{body}  }}\n  %r:gpr32 = COPY $w0\n  RET_ReallyLR\n")
+}
+
+fn wide_instruction(size: usize) -> String {
+    let lanes = (0..size / 2).map(|n| format!("%v{n}:_(s8)")).collect::<Vec<_>>().join(", ");
+    let vector = format!("<{} x s8>", size / 2);
+    format!(
+        "bb.0:\n  %in:_({vector}) = G_IMPLICIT_DEF\n  {lanes} = G_UNMERGE_VALUES %in\n  \
+         %out:_({vector}) = G_BUILD_VECTOR {}\n  RET_ReallyLR\n",
+        lanes.replace(":_(s8)", "")
     )
 }

@@ -1,0 +1,41 @@
+//! Functions far deeper than a stack could follow.
+
+use std::thread;
+
+use irlens_stress::shapes::SHAPES;
+use irlens_stress::{Effort, analyse, read};
+
+/// A quarter of what the page's worker has.
+const STACK_BYTES: usize = 256 << 10;
+
+fn on_small_stack(shape: &'static str, size: usize) {
+    let (_, write) = SHAPES.iter().find(|(name, _)| *name == shape).unwrap();
+    let text = write(size);
+    let run = move || {
+        let document = read(&text);
+        assert!(document.function(0).unwrap().is_ssa(), "{:?}", document.function(0).unwrap().diagnostics());
+        analyse(&text, Effort::Light);
+    };
+    thread::Builder::new().name(shape.into()).stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_hundred_thousand_chained_blocks() {
+    on_small_stack("chained blocks", 100_000);
+}
+
+#[test]
+fn a_hundred_thousand_nested_loops() {
+    on_small_stack("bare nested loops", 200_000);
+}
+
+#[test]
+fn a_hundred_thousand_copies() {
+    on_small_stack("MIR: copies", 100_000);
+}
+
+/// At this size one frame for each step would already overflow the stack.
+#[test]
+fn every_shape() {
+    SHAPES.iter().for_each(|(name, _)| on_small_stack(name, 6_000));
+}
