@@ -29,7 +29,8 @@ pub fn analyse(text: &str, effort: Effort) {
     let is_good = first_error(&document).is_none();
     let names = names_in(text);
     let functions: Vec<_> = document.functions().collect();
-    for options in CATALOG.iter().flat_map(|about| variants(about, effort, &mut dice.clone())) {
+    let all: Vec<_> = CATALOG.iter().flat_map(|about| variants(about, effort, &mut dice)).collect();
+    for options in all {
         let reports = functions.iter().filter_map(|function| function.analyse(&options).ok());
         let edits = reports.filter_map(|report| {
             consult(&report, &names, effort, &mut dice);
@@ -38,7 +39,11 @@ pub fn analyse(text: &str, effort: Effort) {
         let rewritten = document.apply(edits.collect::<Edits>());
         if is_good && rewritten != text {
             let after = read(&rewritten);
-            assert!(first_error(&after).is_none(), "{options:?} broke the text: {:?}\n{rewritten}", first_error(&after));
+            assert!(
+                first_error(&after).is_none(),
+                "{options:?} broke the text: {:?}\n{rewritten}",
+                first_error(&after)
+            );
             Diff::between(&document, &after).unified();
         }
     }
@@ -81,7 +86,10 @@ fn consult(report: &Report, names: &[&str], effort: Effort, dice: &mut fastrand:
             0 => Question::about(&index),
             1 => Question::about(name).bit(dice.u32(..70)),
             2 => Question::about(name).versus(other),
-            3 => (0..40).map(|at| Question::about(name).at(at)).find(|at| report.explain(at).is_ok()).unwrap_or(name.into()),
+            3 => (0..40)
+                .map(|at| Question::about(name).at(at))
+                .find(|at| report.explain(at).is_ok())
+                .unwrap_or(name.into()),
             _ => Question::about(name),
         });
     }

@@ -44,7 +44,8 @@ fn change_lines(text: &str, dice: &mut fastrand::Rng) -> String {
 
 fn change_word(text: &str, dice: &mut fastrand::Rng) -> String {
     let is_in_word = |character: char| character.is_alphanumeric() || "%@$!._".contains(character);
-    let words: Vec<&str> = text.split(|character| !is_in_word(character)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        text.split(|character| !is_in_word(character)).filter(|word| !word.is_empty()).collect();
     let Some(&word) = one_of(dice, &words) else { return text.into() };
     let kind = |word: &str| word.chars().next().map(|first| if first.is_uppercase() { 'A' } else { first });
     let alike: Vec<&str> = words.iter().copied().filter(|other| kind(other) == kind(word)).collect();

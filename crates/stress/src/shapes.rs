@@ -140,7 +140,8 @@ fn chained_blocks(size: usize) -> String {
 fn bare_nested_loops(size: usize) -> String {
     let count = size / 2;
     let headers = repeat(count, |_, next| format!("  br label %b{next}\nb{next}:\n"));
-    let latches = repeat(count, |n, next| format!("  br i1 %again, label %b{}, label %l{next}\nl{next}:\n", count - n));
+    let latches =
+        repeat(count, |n, next| format!("  br i1 %again, label %b{}, label %l{next}\nl{next}:\n", count - n));
     let innermost = "  store i64 0, ptr %out\n  %again = icmp eq i64 %x0, 0\n";
     ir(format!("{headers}{innermost}{latches}  %r = load i64, ptr %in\n  ret i64 %r\n"))
 }
@@ -150,9 +151,15 @@ fn irreducible_cycles(size: usize) -> String {
     let count = size / 3;
     let body = repeat(count, |n, next| {
         let before = n.max(1);
-        format!("b{next}:\n  store i64 {n}, ptr %out\n  %r{n} = load i64, ptr %in\n  br i1 %c, label %b{before}, label %b{}\n", next + 1)
+        format!(
+            "b{next}:\n  store i64 {n}, ptr %out\n  %r{n} = load i64, ptr %in\n  br i1 %c, label %b{before}, label %b{}\n",
+            next + 1
+        )
     });
-    ir(format!("  %c = trunc i64 %x0 to i1\n  br i1 %c, label %b1, label %b{count}\n{body}b{}:\n  ret i64 %x0\n", count + 1))
+    ir(format!(
+        "  %c = trunc i64 %x0 to i1\n  br i1 %c, label %b1, label %b{count}\n{body}b{}:\n  ret i64 %x0\n",
+        count + 1
+    ))
 }
 
 fn pointer_chain(size: usize) -> String {
@@ -169,7 +176,9 @@ fn pointer_chain(size: usize) -> String {
 fn assumes(size: usize) -> String {
     let count = size / 3;
     let body = repeat(count, |n, _| {
-        format!("  %c{n} = icmp ne i64 %x0, {n}\n  call void @llvm.assume(i1 %c{n})\n  %r{n} = add i64 %x0, {n}\n")
+        format!(
+            "  %c{n} = icmp ne i64 %x0, {n}\n  call void @llvm.assume(i1 %c{n})\n  %r{n} = add i64 %x0, {n}\n"
+        )
     });
     ir(format!("{body}  ret i64 %x0\n"))
 }
@@ -255,7 +264,9 @@ fn stack_objects(size: usize) -> String {
             n / 2
         )
     });
-    format!("name: shape\nstack:\n{objects}body: |\n  bb.0:\n    %v0:_(s64) = COPY $x0\n{body}    RET_ReallyLR\n")
+    format!(
+        "name: shape\nstack:\n{objects}body: |\n  bb.0:\n    %v0:_(s64) = COPY $x0\n{body}    RET_ReallyLR\n"
+    )
 }
 
 fn bundle(size: usize) -> String {

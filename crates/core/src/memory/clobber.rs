@@ -88,9 +88,13 @@ impl Memory<'_> {
         }
         let through_pointers =
             first_conflict(self.written(writer).map(|written| match self.alias(location, &written) {
-            Verdict { reason: Reason::UnknownExtent { base }, .. } if site.is_some() && written.size == Size::Anywhere => Verdict::may(Reason::PassedForWriting(base)),
-            verdict => verdict,
-        }));
+                Verdict { reason: Reason::UnknownExtent { base }, .. }
+                    if site.is_some() && written.size == Size::Anywhere =>
+                {
+                    Verdict::may(Reason::PassedForWriting(base))
+                }
+                verdict => verdict,
+            }));
         let base = location.base().map(|(base, _)| base);
         let elsewhere = || match self.reach(location, Keeps::ForWriting, def) {
             Ok(out_of_reach) => out_of_reach,
@@ -201,7 +205,10 @@ impl Memory<'_> {
             Mode::Llvm => check(address.base.term)?,
             Mode::Precise => aliases.every_base(address, check).unwrap_or(Err(None))?,
         }
-        Ok(Verdict::no(Reason::OutOfReach { local: address.base.term, is_for_writing: level == Keeps::ForWriting }))
+        Ok(Verdict::no(Reason::OutOfReach {
+            local: address.base.term,
+            is_for_writing: level == Keeps::ForWriting,
+        }))
     }
 
     fn may_be_errno(&self, location: &Location) -> bool {
@@ -214,7 +221,7 @@ impl Memory<'_> {
     /// Why nothing can change a location while the function runs, if nothing can.
     fn constant(&self, location: &Location) -> Option<Verdict> {
         let aliases = self.aliases();
-        let by_address = location.address.as_ref().and_then(|address| {
+        let by_address = location.address.as_ref().filter(|address| address.is_derived).and_then(|address| {
             aliases
                 .every_base(address, |base| if aliases.object(base).is_constant { Ok(()) } else { Err(()) })?
                 .ok()?;

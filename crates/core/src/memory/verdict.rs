@@ -91,7 +91,10 @@ pub(super) enum Reason {
     OnlyReads,
     WritesNothingVisible,
     /// Other code has no pointer with which to write it or, if the flag is false, to access it at all.
-    OutOfReach { local: Term, is_for_writing: bool },
+    OutOfReach {
+        local: Term,
+        is_for_writing: bool,
+    },
     TailCall(Term),
     NotErrno,
     OperatorNew,

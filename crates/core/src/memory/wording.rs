@@ -50,7 +50,8 @@ impl Memory<'_> {
             Reason::ReadsAnywhere(_) => "`memory(argmem: read)` on the reading call".into(),
             Reason::Errno => rich!["`memory(none)` on ", callee(), ", as `-fno-math-errno` gives,"],
             Reason::Ordered => "A weaker ordering".into(),
-            Reason::PassedForWriting(_) if CallSite::of(self.cx, def).is_some_and(|site| site.intrinsic.is_none()) =>
+            Reason::PassedForWriting(_)
+                if CallSite::of(self.cx, def).is_some_and(|site| site.intrinsic.is_none()) =>
             {
                 rich!["`readonly` on that parameter of ", callee()]
             }
@@ -131,7 +132,7 @@ impl Speaker<'_> {
             ObjectKind::Stack => "the alloca ",
             ObjectKind::Global => "the global ",
             ObjectKind::Exclusive if self.aliases.object(base).is_by_value => "the `byval` argument ",
-ObjectKind::Exclusive => "the `noalias` argument ",
+            ObjectKind::Exclusive => "the `noalias` argument ",
             ObjectKind::Fresh => "the allocation ",
             ObjectKind::Outside if self.is_argument(base) => "the argument ",
             _ => "",
@@ -253,9 +254,13 @@ ObjectKind::Exclusive => "the `noalias` argument ",
             Reason::Marker => "it only marks a place, and writes nothing".into(),
             Reason::OnlyReads => "it only reads, and orders no later load".into(),
             Reason::WritesNothingVisible => "it writes no memory that a pointer can reach".into(),
-            Reason::OutOfReach { local, is_for_writing: true } => rich!["no other code has a pointer that may write ", self.object(local)],
-Reason::OutOfReach { local, .. } => rich!["no other code has a pointer to ", self.object(local)],
-Reason::PassedForWriting(base) => rich!["it is given a pointer into ", self.object(base), ", and may write through it"],
+            Reason::OutOfReach { local, is_for_writing: true } => {
+                rich!["no other code has a pointer that may write ", self.object(local)]
+            }
+            Reason::OutOfReach { local, .. } => rich!["no other code has a pointer to ", self.object(local)],
+            Reason::PassedForWriting(base) => {
+                rich!["it is given a pointer into ", self.object(base), ", and may write through it"]
+            }
             Reason::TailCall(base) => rich!["a `tail` call does not access ", self.object(base)],
             Reason::NotErrno => "it writes `errno`, which this cannot be".into(),
             Reason::OperatorNew => "LLVM takes `operator new` to write nothing but its result".into(),

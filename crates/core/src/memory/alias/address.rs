@@ -48,6 +48,8 @@ pub(in crate::memory) struct Address {
     pub is_exact: bool,
     /// The base, like the address, lies inside the object.
     pub is_in_bounds: bool,
+    /// False for a target's integer additions, where the pointer may be any of the parts.
+    pub is_derived: bool,
     /// False once a term has been replaced by an equal one, whose flags may promise more.
     pub trusts_flags: bool,
 }
@@ -58,7 +60,16 @@ pub(crate) struct AddressKey(Term, i64, SmallVec<[(Term, Reading, i64); 1]>);
 impl Address {
     pub fn at(base: Leaf, width: u32) -> Address {
         let indices = SmallVec::new();
-        Address { base, offset: 0, indices, width, is_exact: true, is_in_bounds: true, trusts_flags: true }
+        Address {
+            base,
+            offset: 0,
+            indices,
+            width,
+            is_exact: true,
+            is_in_bounds: true,
+            is_derived: true,
+            trusts_flags: true,
+        }
     }
 
     pub fn key(&self) -> Option<AddressKey> {
@@ -99,6 +110,7 @@ impl Address {
     pub(super) fn add_displacement(&mut self, other: &Address, sign: i64) {
         self.is_exact &= other.is_exact;
         self.is_in_bounds &= other.is_in_bounds;
+        self.is_derived &= other.is_derived;
         self.trusts_flags &= other.trusts_flags;
         let offset = self.settle(other.offset.overflowing_mul(sign));
         self.add_offset(offset);

@@ -148,10 +148,8 @@ impl Sum<'_> {
                 self.add_step(offset, self.flags(term));
                 return Some(inner);
             }
-            // Selected MIR has no pointer type, so only a constant is surely the offset.
-            (Op::Binary(BinaryOp::Add), &[inner, offset])
-                if meaning[term].width() == self.address.width && meaning.constant(offset).is_some() =>
-            {
+            (Op::Binary(BinaryOp::Add), &[inner, offset]) if meaning[term].width() == self.address.width => {
+                self.address.is_derived = false;
                 self.add_step(offset, Flags::empty());
                 return Some(inner);
             }

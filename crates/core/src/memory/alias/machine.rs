@@ -92,7 +92,10 @@ impl Described {
         let base = self.address(embedded)?.base.term;
         let is_private = embedded.object(base).kind == Kind::Stack
             && embedded.escape(base, Keeps::Nothing, None).is_none();
-        is_private.then_some(Verdict { is_embedded: true, ..Verdict::no(Reason::OutOfReach { local: base, is_for_writing: false }) })
+        is_private.then_some(Verdict {
+            is_embedded: true,
+            ..Verdict::no(Reason::OutOfReach { local: base, is_for_writing: false })
+        })
     }
 
     /// Why these bytes never change, if they do not.
@@ -106,11 +109,10 @@ impl Described {
 }
 
 impl Aliases<'_> {
-    /// The object that an address lies in. Instruction selection may reach one object from another's
-    /// address, so from then on an address is trusted only if it is plainly inside its base's.
+    /// The object that an address lies in. Selected code may reach one object from another's address,
+    /// so there an address counts only if it is plainly inside its base's.
     pub(super) fn object_at(self, address: &Address) -> Object {
         let object = self.object(address.base.term);
-        let is_selected = self.cx.function().machine.as_ref().is_some_and(|machine| machine.selected);
-        if is_selected && !object.holds(address) { Object::default() } else { object }
+        if address.is_derived || object.holds(address) { object } else { Object::default() }
     }
 }

@@ -154,7 +154,7 @@ impl Aliases<'_> {
                 .find_map(|name| pointee_size(find(name)?))
                 .unwrap_or(0),
             is_by_value: find("byval").is_some(),
- is_constant: is_exclusive && find("readonly").or(find("readnone")).is_some(),
+            is_constant: is_exclusive && find("readonly").or(find("readnone")).is_some(),
         }
     }
 

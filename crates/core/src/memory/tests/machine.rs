@@ -93,3 +93,24 @@ body: |
     "#]]
     .assert_eq(&verdicts(Mode::Precise, text));
 }
+
+#[test]
+fn a_targets_addressing_modes() {
+    let text = "
+name: f
+stack:
+  - { id: 0, size: 8 }
+  - { id: 1, size: 8 }
+body: |
+  bb.0:
+    %0:gpr64common = COPY $x0
+    %1:gpr64 = COPY $x1
+    STRXroX %1, %0, %1, 0, 1 :: (store (s64))
+    %same:gpr64 = LDRXroX %0, %1, 0, 1 :: (load (s64))
+    %unscaled:gpr64 = LDRXroX %0, %1, 0, 0 :: (load (s64))
+    STRXui %1, %stack.1, 0 :: (store (s64))
+    %inside:gpr32 = LDRWui %stack.0, 1 :: (load (s32))
+    %beyond:gpr32 = LDRWui %stack.0, 2 :: (load (s32))
+";
+    expect![[""]].assert_eq(&verdicts(Mode::Precise, text));
+}
