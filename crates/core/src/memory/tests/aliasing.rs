@@ -40,9 +40,9 @@ define void @f(ptr %p, ptr noalias %only, ptr dereferenceable(8) %wide) {
         %dereferenceable No: the global @g has only 4 bytes, too few to hold the other access
         %past No: the global @g has only 4 bytes, too few to hold the other access
         %stack No: the argument %p cannot point into the alloca %slot
-        %exclusive No: the argument %p cannot point into the noalias or byval argument %only
+        %exclusive No: the argument %p cannot point into the noalias argument %only
         %fresh No: the argument %p cannot point into the allocation %heap
-        %null No: nothing can be accessed through 0
+        %null No: nothing can be accessed through a null or undefined pointer
         %constant No: what @table points to never changes
     "#]]
     .assert_eq(&verdicts(Mode::Precise, text));
@@ -78,7 +78,7 @@ define void @f(ptr %p, i64 %i, i64 %j, i32 %n) {
     expect![[r#"
         %same Must: they start at the same address
         %inside Partial(2): they start 2 bytes apart in %p, so they can overlap
-        %neighbour No: they start 12 bytes apart in %p, and the lower one ends in time
+        %neighbour No: they start 12 bytes apart in %p, so they share no byte
         %other_field No: they take different parts of every 12 bytes from %p
         %may_wrap May: both are in %p, at a distance that depends on %i
         %bounded No: the ranges of their offsets from %p do not meet

@@ -73,10 +73,10 @@ define void @f(ptr %p) {
   ret void
 }"#;
     expect![[r#"
-        %only_read No: the alloca %a has not escaped, so other code cannot reach it
-        %lent May: both are in %b, and how far one of them extends is unknown
+        %only_read No: no other code has a pointer that may write the alloca %a
+        %lent May: it is given a pointer into the alloca %b, and may write through it
         %argument May: the callee may write any memory that it can reach, and it may reach the argument %p
-        %shown No: the alloca %b has not escaped, so other code cannot reach it
+        %shown No: no other code has a pointer that may write the alloca %b
         %through_result May: the alloca %c escapes at store ptr %inner, ptr %p, so other code may reach it
         %after_tail No: a tail call does not access the alloca %c
         %int May: one of the two accesses errno, and the other may
@@ -106,9 +106,9 @@ define void @f(ptr %p, ptr noalias %from, i64 %n) {
   ret void
 }";
     expect![[r#"
-        %source No: the argument %p cannot point into the noalias or byval argument %from
-        %beyond No: they start 8 bytes apart in %p, and the lower one ends in time
-        %before No: they start 8 bytes apart in %p, and the lower one ends in time
+        %source No: the argument %p cannot point into the noalias argument %from
+        %beyond No: they start 8 bytes apart in %p, so they share no byte
+        %before No: they start 8 bytes apart in %p, so they share no byte
         %straddling Partial(-8): they start 8 bytes apart in %p, so they can overlap
         %reborn Must: they start at the same address
         %marked No: it only marks a place, and writes nothing
@@ -136,7 +136,7 @@ define void @f(ptr %flag, ptr noalias %private, ptr %shared) {
         %after_monotonic No: it only reads, and orders no later load
         %after_acquire May: it is an ordered atomic operation, after which another thread's writes may show
         %after_fence May: it is an ordered atomic operation, after which another thread's writes may show
-        %unshared No: the noalias or byval argument %private has not escaped, so other code cannot reach it
+        %unshared No: no other code has a pointer that may write the noalias argument %private
     "#]]
     .assert_eq(&verdicts(Mode::Precise, text));
 }
@@ -156,7 +156,7 @@ define void @f(ptr %p) {
   ret void
 }";
     expect![[r#"
-        %before No: the alloca %slot has not escaped, so other code cannot reach it
+        %before No: no other code has a pointer to the alloca %slot
         %pointer_written May: it writes through the argument %p, which the reader may reach
         %after May: the alloca %slot escapes at store ptr %slot, ptr %p, so other code may reach it
     "#]]

@@ -28,10 +28,10 @@ body: |
     %invariant:_(s32) = G_LOAD %0(p0) :: (invariant load (s32))
 ";
     expect![[r#"
-        %same_slot May: nothing is known of one of the two addresses
-        %upper_half May: nothing is known of one of the two addresses
-        %other_slot May: nothing is known of one of the two addresses
-        %anywhere May: nothing is known of one of the two addresses
+        %same_slot Must: they start at the same address
+        %upper_half No: they start 4 bytes apart in %4, so they share no byte
+        %other_slot No: %3 and %4 are different objects
+        %anywhere May: $x0 and %4 may point into the same object
         %invariant No: the access is marked as one of memory that never changes
     "#]]
     .assert_eq(&verdicts(Mode::Precise, text));
@@ -79,14 +79,14 @@ body: |
 ...
 ";
     expect![[r#"
-        %argument No: in the embedded IR, the argument %q cannot point into the noalias or byval argument %p
-        %next No: in the embedded IR, they start 4 bytes apart in %p, and the lower one ends in time
-        %global May: nothing is known of one of the two addresses
+        %argument No: in the embedded IR, the argument %q cannot point into the noalias argument %p
+        %next No: in the embedded IR, they start 4 bytes apart in %p, so they share no byte
+        %global No: in the embedded IR, the global @g and the noalias argument %p are different objects
         %spilled No: %stack.2 is a spill slot, which no pointer reaches
         %unnamed May: nothing is known of one of the two addresses
         %overlapping May: they start 4 bytes apart in %fixed-stack.1, so they can overlap
         %local No: %stack.0 and %fixed-stack.0 are different stack objects
-        %private No: in the embedded IR, the alloca %private has not escaped, so other code cannot reach it
+        %private No: in the embedded IR, no other code has a pointer to the alloca %private
         %lent May: the callee may write any memory that it can reach
         %after_mystery May: what it does to memory is unknown
         %pool No: the access is marked as one of memory that never changes
@@ -112,5 +112,10 @@ body: |
     %inside:gpr32 = LDRWui %stack.0, 1 :: (load (s32))
     %beyond:gpr32 = LDRWui %stack.0, 2 :: (load (s32))
 ";
-    expect![[""]].assert_eq(&verdicts(Mode::Precise, text));
+    expect![[r#"
+        %same May: nothing is known of one of the two addresses
+        %unscaled May: nothing is known of one of the two addresses
+        %inside No: %stack.0 and %stack.1 are different objects
+        %beyond May: %stack.0 and %stack.1 may point into the same object
+    "#]].assert_eq(&verdicts(Mode::Precise, text));
 }

@@ -52,9 +52,9 @@ fn why_shows_the_walk_and_what_would_let_it_pass() {
             Paths meet at state 3 (the MemoryPhi of %join), and each must be clear.
               Back from %join to %entry.
               Back from %join to %then.
-                passes store i32 2, ptr %q: the argument %q cannot point into the noalias or byval argument %p.
+                passes store i32 2, ptr %q: the argument %q cannot point into the noalias argument %p.
             passes the MemoryPhi of %join: every path leads to state 1 (store i32 1, ptr %r).
-            passes store i32 1, ptr %r: the noalias or byval argument %p and the noalias or byval argument %r are different objects.
+            passes store i32 1, ptr %r: the noalias argument %p and the noalias argument %r are different objects.
             That is the entry: nothing in the function has written these bytes.
     "#]].assert_eq(&why("memory-ssa", &DIAMOND.replace("ptr %p,", "ptr noalias %p,"), "%stays"));
     expect![[r#"
@@ -72,13 +72,13 @@ fn why_shows_the_walk_and_what_would_let_it_pass() {
 
         The last write of what it accesses
           Walk up from state 1 (store i32 1, ptr %r) for 4 bytes at %q.
-            passes store i32 1, ptr %r: the argument %q cannot point into the noalias or byval argument %r.
+            passes store i32 1, ptr %r: the argument %q cannot point into the noalias argument %r.
             That is the entry: nothing in the function has written these bytes.
     "#]]
     .assert_eq(&why("memory-ssa", DIAMOND, "2"));
     expect![[r#"
         1 byte at %p and 1 byte at %r do not overlap
-        Within one iteration of any loop, the argument %p cannot point into the noalias or byval argument %r.
+        Within one iteration of any loop, the argument %p cannot point into the noalias argument %r.
     "#]]
     .assert_eq(&why("memory-ssa", DIAMOND, crate::Question::about("%p").versus("%r")));
 }
@@ -102,7 +102,7 @@ fn steps_link_and_then_walk() {
           Paths meet at state 3 (the MemoryPhi of %join), and each must be clear.
             Back from %join to %entry.
             Back from %join to %then.
-              passes store i32 2, ptr %q: the argument %q cannot point into the noalias or byval argument %r.
+              passes store i32 2, ptr %q: the argument %q cannot point into the noalias argument %r.
           passes the MemoryPhi of %join: every path leads to state 1 (store i32 1, ptr %r).
           stops at store i32 1, ptr %r: they start at the same address.
         The clobber of %passes = load i32, ptr %r is state 1 (store i32 1, ptr %r).
@@ -142,7 +142,7 @@ loop:
     expect![[r#"
         %carried = load i32, ptr %here depends on state 2 (the MemoryPhi of %loop)
           Walk up from state 1 (store i32 0, ptr %ahead) for 4 bytes at %a + 8 × %i.
-            passes store i32 0, ptr %ahead: they start 8 bytes apart in %a, and the lower one ends in time.
+            passes store i32 0, ptr %ahead: they start 8 bytes apart in %a, so they share no byte.
             Paths meet at state 2 (the MemoryPhi of %loop), and each must be clear.
               Back from %loop to %entry, for 4 bytes at %a.
               Back from %loop to %loop, for 4 bytes at %a + 8 × %i of any iteration.
@@ -201,9 +201,9 @@ join:
           Walk up from state 3 (the MemoryPhi of %join) for 4 bytes at %p + 4 × %i.
             Paths meet at state 3 (the MemoryPhi of %join), and each must be clear.
               Back from %join to %left, for 4 bytes at %p + 4.
-                passes store i32 1, ptr %p: they start 4 bytes apart in %p, and the lower one ends in time.
+                passes store i32 1, ptr %p: they start 4 bytes apart in %p, so they share no byte.
               Back from %join to %right, for 4 bytes at %p.
-                passes store i32 2, ptr %p4: they start 4 bytes apart in %p, and the lower one ends in time.
+                passes store i32 2, ptr %p4: they start 4 bytes apart in %p, so they share no byte.
             passes the MemoryPhi of %join: every path leads to liveOnEntry.
             That is the entry: nothing in the function has written these bytes.
         In LLVM mode its clobber is state 3 (the MemoryPhi of %join).
