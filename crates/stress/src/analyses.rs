@@ -3,12 +3,11 @@
 use irlens_core::view::{About, CATALOG, SwitchKind};
 use irlens_core::{Diff, Document, Edits, Mode, Options, Question, Report};
 
+use crate::page::browse;
 use crate::reading::{first_error, read};
-use crate::{dice_for, one_of};
+use crate::{RUN_LIMIT, dice_for, one_of};
 
 const TARGETS: [&str; 5] = ["aarch64", "x86_64", "riscv64", "thumbv7", "hexagon"];
-/// The interpreter's own limit would let one input take seconds.
-const RUN_LIMIT: &str = "2000";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -48,6 +47,7 @@ pub fn analyse(text: &str, effort: Effort) {
         }
     }
     Diff::of_passes(&document).json();
+    browse(text);
 }
 
 /// Each of the analysis's modes, and one setting of its switches.

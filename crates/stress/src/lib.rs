@@ -6,6 +6,7 @@
 mod analyses;
 mod formats;
 mod mutation;
+mod page;
 mod reading;
 pub mod shapes;
 
@@ -13,6 +14,9 @@ pub use analyses::{Effort, analyse};
 pub use formats::{lesson, link};
 pub use mutation::mutant;
 pub use reading::{paste, read};
+
+/// The interpreter's own limit would let one input take seconds.
+const RUN_LIMIT: &str = "2000";
 
 /// Choices that look random but depend only on the text, so that a failure repeats.
 fn dice_for(text: &str) -> fastrand::Rng {

@@ -1,6 +1,6 @@
 //! Reasons as clauses for people, and what would change a verdict.
 
-use irlens_ir::{Inst, Slot};
+use irlens_ir::{Inst, Quoted, Slot};
 
 use super::Memory;
 use super::alias::{Aliases, ObjectKind, Reading};
@@ -33,7 +33,7 @@ impl Memory<'_> {
     pub(super) fn remedy(&self, def: Inst, verdict: &Verdict) -> Option<Rich> {
         let speaker = self.speaker(verdict);
         let callee = || match self.cx.function().callee_name(def) {
-            Some(name) => rich![Piece::code(format_args!("@{}", irlens_ir::Quoted(name)))],
+            Some(name) => Rich::from(global(name)),
             None => "the call".into(),
         };
         let change = match verdict.reason {
@@ -87,7 +87,8 @@ impl Memory<'_> {
             return rich![extent, "the address of its memory operand"];
         };
         let signed = |number: i64| if number < 0 { " - " } else { " + " };
-        let mut text = rich![extent, self.cx.term(address.base.term)];
+        let mut text =
+            rich![extent, Speaker { aliases: self.aliases(), is_embedded: false }.term(address.base.term)];
         for index in &address.indices {
             text.push(signed(index.scale));
             text.push(match (index.reading, index.scale.unsigned_abs()) {
@@ -108,6 +109,10 @@ fn bytes(count: u64) -> String {
     format!("{count} byte{}", if count == 1 { "" } else { "s" })
 }
 
+fn global(name: &str) -> Piece {
+    Piece::code(format_args!("@{}", Quoted(name)))
+}
+
 fn slot(slot: Slot) -> Piece {
     Piece::Code(crate::meaning::slot_name(slot))
 }
@@ -119,7 +124,12 @@ impl Speaker<'_> {
     }
 
     fn term(&self, term: Term) -> Piece {
-        self.plain(self.aliases.cx.term(term))
+        match &self.aliases.cx.meaning()[term].op {
+            // MIR takes a symbol's address in many places, and its own name says more than any of them.
+            Op::Slot(which) => slot(*which),
+            Op::Global(name) => global(name),
+            _ => self.plain(self.aliases.cx.term(term)),
+        }
     }
 
     fn inst(&self, inst: Inst) -> Piece {

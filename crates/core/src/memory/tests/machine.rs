@@ -117,5 +117,6 @@ body: |
         %unscaled May: nothing is known of one of the two addresses
         %inside No: %stack.0 and %stack.1 are different objects
         %beyond May: %stack.0 and %stack.1 may point into the same object
-    "#]].assert_eq(&verdicts(Mode::Precise, text));
+    "#]]
+    .assert_eq(&verdicts(Mode::Precise, text));
 }
