@@ -8,3 +8,7 @@ pub const NESTING_DEPTH: usize = 200;
 
 /// The widest integer type, which is LLVM's own limit.
 pub const INTEGER_BITS: u32 = 1 << 23;
+
+/// The longest name of a value or a block, as spelled. LLVM cuts names at 1,024 bytes, and every
+/// annotation that mentions one holds a copy.
+pub const NAME_BYTES: usize = 4096;

@@ -1,7 +1,8 @@
-//! Functions far deeper than a stack could follow.
+//! Functions far deeper than a stack could follow, and inputs past the limits.
 
 use std::thread;
 
+use irlens_core::MAX_TEXT_BYTES;
 use irlens_stress::shapes::SHAPES;
 use irlens_stress::{Effort, analyse, read};
 
@@ -38,4 +39,21 @@ fn a_hundred_thousand_copies() {
 #[test]
 fn every_shape() {
     SHAPES.iter().for_each(|(name, _)| on_small_stack(name, 6_000));
+}
+
+#[test]
+fn what_passes_a_limit_is_refused() {
+    let body = |line: String| format!("define void @f() {{\n  {line}\n  ret void\n}}\n");
+    let cases = [
+        (" ".repeat(MAX_TEXT_BYTES + 1), "limit of 64 MB"),
+        (body(format!("alloca {}i8{}", "{".repeat(100_000), "}".repeat(100_000))), "200 levels"),
+        (body(format!("%{} = alloca i8", "x".repeat(5000))), "limit of 4096 bytes"),
+        (body("alloca i8388609".into()), "8388608"),
+    ];
+    for (text, limit) in cases {
+        let document = read(&text);
+        let mut found = document.diagnostics();
+        found.extend(document.functions().flat_map(|function| function.diagnostics()));
+        assert!(found.iter().any(|found| found.message.contains(limit)), "{limit}: {found:?}");
+    }
 }

@@ -1,4 +1,4 @@
-//! A quick, seeded stand-in for the fuzzers, and the cases that they have found.
+//! A quick, seeded stand-in for the fuzzers, and cases at the edges or that once failed.
 
 use std::fs;
 use std::panic::catch_unwind;
@@ -65,7 +65,7 @@ fn damaged_links_and_lessons() {
 }
 
 #[test]
-fn cases_that_once_failed() {
+fn extreme_cases() {
     for (name, text) in files("cases") {
         assert!(catch_unwind(|| check_code(&text)).is_ok(), "{name}");
     }

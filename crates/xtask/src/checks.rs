@@ -73,6 +73,7 @@ fn lint(shell: &mut Shell) -> Result<()> {
         }
     }
     shell.run("cargo fmt --all --check")?;
+    shell.run("cargo fmt --manifest-path fuzz/Cargo.toml --check")?;
     shell.run("biome ci --error-on-warnings")?;
     shell.run("tsc")?;
     shell.run("tsc --project web/offline")?;
@@ -84,6 +85,8 @@ fn lint(shell: &mut Shell) -> Result<()> {
         eprintln!("The GitHub workflow was not checked: that needs actionlint or micromamba on the PATH.");
     }
     shell.run("cargo clippy --locked --workspace --all-targets -- --deny warnings")?;
+    let fuzz_targets = "--manifest-path fuzz/Cargo.toml --no-default-features --target-dir target";
+    shell.run(&format!("cargo clippy {fuzz_targets} -- --deny warnings"))?;
     let for_browser = "--package irlens-web --package irlens-wasm";
     shell.run(&format!(
         "cargo clippy --locked {for_browser} --all-targets --target {WASM_TARGET} -- --deny warnings"

@@ -53,6 +53,11 @@ impl Memory {
         start
     }
 
+    /// How many bytes have been written, those of globals' initializers included.
+    pub fn written_bytes(&self) -> u64 {
+        self.bytes.len() as u64
+    }
+
     pub(super) fn byte(&self, address: u64) -> Byte {
         self.bytes.get(&address).cloned().unwrap_or_else(|| {
             let is_zeroed = self.zeroed.range(..=address).next_back().is_some_and(|(_, &end)| address < end);

@@ -95,7 +95,7 @@ impl Memory<'_> {
                 }
                 verdict => verdict,
             }));
-        let base = location.base().map(|(base, _)| base);
+        let base = location.base();
         let elsewhere = || match self.reach(location, Keeps::ForWriting, def) {
             Ok(out_of_reach) => out_of_reach,
             Err(Some((local, at))) => Verdict::may(Reason::Escaped { local, at }),
@@ -119,7 +119,7 @@ impl Memory<'_> {
 
     /// The calls whose effect on a location does not follow from their attributes.
     fn special_call(&self, def: Inst, site: &CallSite, location: &Location) -> Option<Verdict> {
-        let (base, _) = location.base()?;
+        let base = location.base()?;
         let (aliases, data) = (self.aliases(), &self.cx.meaning()[base]);
         let is_operator_new =
             || site.callee.is_some_and(|name| name.starts_with("_Znw") || name.starts_with("_Zna"));
@@ -169,7 +169,7 @@ impl Memory<'_> {
         }
         let is_tail = CallSite::of(self.cx, inst).is_some_and(|site| site.is_tail());
         first_conflict(self.written(writer).filter_map(|written| {
-            let base = written.base().map(|(base, _)| base);
+            let base = written.base();
             if let Some(base) =
                 base.filter(|&base| is_tail && self.aliases().object(base).kind == ObjectKind::Stack)
             {
@@ -212,7 +212,7 @@ impl Memory<'_> {
     }
 
     fn may_be_errno(&self, location: &Location) -> bool {
-        let is_local = location.base().is_some_and(|(base, _)| self.aliases().object(base).kind.is_local());
+        let is_local = location.base().is_some_and(|base| self.aliases().object(base).kind.is_local());
         !is_local
             && location.size.exact().is_none_or(|size| size <= ERRNO_BYTES)
             && !self.aliases().cannot_be_errno(location.tags)

@@ -3,7 +3,7 @@
 use irlens_ir::Inst;
 use smallvec::SmallVec;
 
-use super::alias::{Address, AddressKey, Described, Tags};
+use super::alias::{Address, Described, Tags};
 use crate::meaning::Term;
 
 /// How far an access extends from its address.
@@ -46,25 +46,9 @@ pub(crate) struct Location {
 }
 
 impl Location {
-    /// Equal keys are equal pointers. None if the address is unknown, or of another iteration.
-    pub fn key(&self) -> Option<AddressKey> {
-        self.address.as_ref()?.key()
-    }
-
-    /// The same number of bytes, `offset` bytes further on.
-    pub fn shifted(mut self, offset: i64) -> Location {
-        if let Some(address) = self.address.as_mut().filter(|_| offset != 0) {
-            address.add_offset(offset);
-            (address.is_exact, address.is_in_bounds) = (false, false);
-            (self.spelled, self.described) = (None, None);
-        }
-        self
-    }
-
-    /// The pointer that the address is derived from, and the distance from it if that is constant.
-    pub fn base(&self) -> Option<(Term, Option<i64>)> {
-        let address = self.address.as_ref()?;
-        Some((address.base.term, address.indices.is_empty().then_some(address.offset)))
+    /// The pointer that the address is derived from.
+    pub(super) fn base(&self) -> Option<Term> {
+        Some(self.address.as_ref()?.base.term)
     }
 }
 

@@ -27,8 +27,7 @@ mod wording;
 
 use std::cell::{OnceCell, RefCell};
 
-pub(crate) use alias::AddressKey;
-use alias::{Aliases, Extent, Facts, Tags};
+use alias::{AddressKey, Aliases, Extent, Facts, Tags};
 pub(crate) use command::{ABOUT, run};
 pub(crate) use footprint::Footprint;
 use footprint::{Footprints, Touch};
@@ -122,13 +121,13 @@ impl<'a> Memory<'a> {
         }
     }
 
-    pub fn location_at(&self, pointer: Term, size: Size) -> Location {
+    fn location_at(&self, pointer: Term, size: Size) -> Location {
         let (tags, access) = (Tags::default(), footprint::Access::all());
         self.locate(&Touch { pointer: Some(pointer), size, access, tags, described: None })
     }
 
     /// The same access, through another pointer.
-    pub fn moved(&self, location: &Location, pointer: Term) -> Location {
+    fn moved(&self, location: &Location, pointer: Term) -> Location {
         Location { tags: location.tags, ..self.location_at(pointer, location.size) }
     }
 
@@ -160,18 +159,13 @@ impl<'a> Memory<'a> {
     }
 
     /// The nearest state that may have changed what an instruction accesses, its own write aside.
-    pub fn clobber<S: From<Event>>(&self, inst: Inst, sink: &mut Sink<S>) -> State {
+    fn clobber<S: From<Event>>(&self, inst: Inst, sink: &mut Sink<S>) -> State {
         self.walk(self.ssa.before(inst), &self.query(inst), sink)
     }
 
     /// The nearest state, `from` or one that dominates it, that may have changed what a query reads.
     pub fn walk<S: From<Event>>(&self, from: State, query: &Query, sink: &mut Sink<S>) -> State {
         Walk::new(self, query, Guide::Remember, sink).run(from)
-    }
-
-    /// The same, but it does not look behind a MemoryPhi.
-    pub fn walk_to_phi<S: From<Event>>(&self, from: State, query: &Query, sink: &mut Sink<S>) -> State {
-        Walk::new(self, query, Guide::UntilPhi, sink).run(from)
     }
 
     /// A query at the start of `to`, as seen from the end of its predecessor `from`.

@@ -135,14 +135,3 @@ impl Verdict {
         self.overlap == Overlap::May
     }
 }
-
-impl Overlap {
-    /// How far after the second location the first starts, if they are known to overlap.
-    pub fn offset(self) -> Option<i64> {
-        match self {
-            Overlap::Must => Some(0),
-            Overlap::Partial(offset) => Some(offset),
-            Overlap::No | Overlap::May => None,
-        }
-    }
-}

@@ -26,7 +26,7 @@ const MOST_TRANSLATIONS: usize = 24;
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
     Start {
-        query: Query,
+        query: Box<Query>,
         from: State,
     },
     NeverChanges(Verdict),
@@ -41,7 +41,7 @@ pub(crate) enum Event {
     Edge {
         from: Block,
         to: Block,
-        query: Option<Query>,
+        query: Option<Box<Query>>,
     },
     PassPhi {
         block: Block,
@@ -66,8 +66,6 @@ pub(super) enum Guide {
     Jump(Option<(State, State)>),
     /// It retraces a walk that ended here, without short cuts.
     Retrace(State),
-    /// It ends at the first MemoryPhi.
-    UntilPhi,
 }
 
 pub(super) struct Walk<'w, S> {
@@ -104,7 +102,7 @@ impl<'w, S: From<Event>> Walk<'w, S> {
 
     pub fn run(mut self, from: State) -> State {
         let query = self.query;
-        self.emit(|| Event::Start { query: query.clone(), from });
+        self.emit(|| Event::Start { query: query.clone().into(), from });
         if let Some(verdict) = self.memory.never_changes(query) {
             self.emit(|| Event::NeverChanges(verdict));
             return State::Entry;
@@ -123,17 +121,17 @@ impl<'w, S: From<Event>> Walk<'w, S> {
                 return found;
             }
             self.passed.extend(number.map(|number| (state, number)));
-            let next = match (state, self.guide) {
-                (State::Entry, _) => {
+            let next = match state {
+                State::Entry => {
                     self.emit(|| Event::ReachEntry);
                     return state;
                 }
-                (State::Def(def), _) => queries
+                State::Def(def) => queries
                     .iter()
                     .try_for_each(|query| self.pass(def, query, false))
                     .map(|()| self.memory.ssa.before(def)),
-                (State::Phi(_), Guide::UntilPhi) => return state,
-                (State::Phi(block), _) => {
+
+                State::Phi(block) => {
                     self.pass_phi(block, &mut queries).inspect(|_| number = self.number(&queries))
                 }
             };
@@ -221,7 +219,7 @@ impl<'w, S: From<Event>> Walk<'w, S> {
             self.emit(|| Event::Edge {
                 from,
                 to,
-                query: (crossed != search.queries[before]).then(|| crossed.clone()),
+                query: (crossed != search.queries[before]).then(|| crossed.clone().into()),
             });
             let query = search.number(crossed)?;
             let mut state = self.memory.ssa.at_end(from);

@@ -9,7 +9,7 @@ use super::location::{Location, Query, Size};
 use super::verdict::{Overlap, Reason, Verdict};
 use crate::meaning::{Op, Term};
 use crate::rich;
-use crate::view::{Piece, Rich};
+use crate::view::{Piece, Rich, counted};
 
 /// Speaks of the function itself, or of the IR that is embedded beside it.
 struct Speaker<'a> {
@@ -24,7 +24,7 @@ impl Memory<'_> {
     }
 
     /// A clause that can follow a colon. "It" is the write that was tested.
-    pub fn reason(&self, verdict: &Verdict) -> Rich {
+    pub(super) fn reason(&self, verdict: &Verdict) -> Rich {
         let speaker = self.speaker(verdict);
         rich![if speaker.is_embedded { "in the embedded IR, " } else { "" }, speaker.clause(verdict)]
     }
@@ -78,8 +78,8 @@ impl Memory<'_> {
 
     pub(super) fn place(&self, location: &Location) -> Rich {
         let extent = match location.size {
-            Size::Exact(count) => format!("{} at ", bytes(count)),
-            Size::AtMost(count) => format!("up to {} at ", bytes(count)),
+            Size::Exact(count) => format!("{} at ", counted(count, "byte")),
+            Size::AtMost(count) => format!("up to {} at ", counted(count, "byte")),
             Size::After => "any bytes from ".into(),
             Size::Anywhere => "any bytes around ".into(),
         };
@@ -103,10 +103,6 @@ impl Memory<'_> {
         }
         text.with(if address.leaves().any(|leaf| leaf.is_stale) { " of any iteration" } else { "" })
     }
-}
-
-fn bytes(count: u64) -> String {
-    format!("{count} byte{}", if count == 1 { "" } else { "s" })
 }
 
 fn global(name: &str) -> Piece {
@@ -181,7 +177,7 @@ impl Speaker<'_> {
 
     fn clause(&self, verdict: &Verdict) -> Rich {
         let is_apart = verdict.overlap == Overlap::No;
-        let apart_by = |count| format!("they start {} apart in ", bytes(count));
+        let apart_by = |count| format!("they start {} apart in ", counted(count, "byte"));
         let outcome = if is_apart { ", so they share no byte" } else { ", so they can overlap" };
         match verdict.reason {
             Reason::Empty => "one of the two has no bytes".into(),
@@ -203,7 +199,7 @@ impl Speaker<'_> {
             Reason::TooSmall { object, size } => {
                 rich![
                     self.object(object),
-                    format!(" has only {}, too few to hold the other access", bytes(size))
+                    format!(" has only {}, too few to hold the other access", counted(size, "byte"))
                 ]
             }
             Reason::PastTheOther { object } => {
@@ -216,7 +212,10 @@ impl Speaker<'_> {
             Reason::SlotDistance { slot: which, bytes: 0 } => rich!["both are at one place in ", slot(which)],
             Reason::SlotDistance { slot: which, bytes } => rich![apart_by(bytes), slot(which), outcome],
             Reason::Stride { base, modulus } => {
-                rich![format!("they take different parts of every {} from ", bytes(modulus)), self.term(base)]
+                rich![
+                    format!("they take different parts of every {} from ", counted(modulus, "byte")),
+                    self.term(base)
+                ]
             }
             Reason::Ranges { base } => {
                 rich!["the ranges of their offsets from ", self.term(base), " do not meet"]

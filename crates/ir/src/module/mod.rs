@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use self::contents::Contents;
 use self::data_layout::DataLayout;
 use self::sizes::Shape;
-use crate::limits::TEXT_BYTES;
+use crate::limits::{NAME_BYTES, TEXT_BYTES};
 use crate::ll::{self, Parsed, Parser, Scope};
 use crate::{Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Span, Type, mir, paste};
 
@@ -157,10 +157,15 @@ impl Module {
     /// The function of an entry, not kept: for one pass over a large file.
     pub fn parse_function(&self, index: usize) -> Function {
         let entry = &self.entries()[index];
-        match entry.language {
+        let mut function = match entry.language {
             Language::Ir => ll::function(&entry.name, self.code(entry.span), &self.scope),
             Language::Mir => mir::parse(&entry.name, self.code(entry.span)),
+        };
+        if let Some(long) = function.mentions.iter().find(|mention| mention.span.range().len() > NAME_BYTES) {
+            let message = format!("this name is longer than the limit of {NAME_BYTES} bytes");
+            function.diagnostics.push(Diagnostic::error(long.span, message));
         }
+        function
     }
 
     /// The IR function of this name that is embedded in a MIR file. None if it has errors.

@@ -99,7 +99,8 @@ pub(super) fn search(
             breaks_a_pin: false,
         };
         let outcome = execute(cx, &inputs, &mut watcher);
-        (runs, steps) = (runs + 1, steps + outcome.steps + (function.insts.len() / 64) as u64);
+        let setting_up = (function.insts.len() / 64) as u64 + outcome.memory.written_bytes() / 8;
+        (runs, steps) = (runs + 1, steps + outcome.steps + setting_up);
         match (outcome.end, watcher.latest) {
             // After undefined behaviour, even what came before it shows nothing.
             (End::Undefined(_), _) => continue,

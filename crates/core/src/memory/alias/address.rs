@@ -54,8 +54,9 @@ pub(in crate::memory) struct Address {
     pub trusts_flags: bool,
 }
 
+/// Equal keys are equal pointers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct AddressKey(Term, i64, SmallVec<[(Term, Reading, i64); 1]>);
+pub(in crate::memory) struct AddressKey(Term, i64, SmallVec<[(Term, Reading, i64); 1]>);
 
 impl Address {
     pub fn at(base: Leaf, width: u32) -> Address {
@@ -72,6 +73,7 @@ impl Address {
         }
     }
 
+    /// None if a leaf is stale.
     pub fn key(&self) -> Option<AddressKey> {
         let indices = self.indices.iter().map(|index| (index.leaf.term, index.reading, index.scale));
         let is_current = !self.leaves().any(|leaf| leaf.is_stale);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use irlens_ir::Block;
+use rustc_hash::FxHashMap;
 
 use super::address::Leaf;
 use super::{Address, Aliases, Extent};
@@ -25,6 +26,9 @@ pub(super) struct Choices {
     /// It moves, as in a loop, so it can be anywhere in their objects.
     drifts: bool,
 }
+
+/// The choices of each base, with and without trust in flags; None if it has too many.
+pub(super) type Listed = FxHashMap<(Term, bool), Option<Rc<Choices>>>;
 
 impl Aliases<'_> {
     /// None if neither base is chosen.

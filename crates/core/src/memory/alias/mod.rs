@@ -22,10 +22,8 @@ mod offsets;
 mod tags;
 
 use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
 
-pub(crate) use address::AddressKey;
-pub(super) use address::{Address, Reading};
+pub(super) use address::{Address, AddressKey, Reading};
 use cranelift_entity::SecondaryMap;
 use irlens_ir::Block;
 pub(super) use machine::{Described, Region};
@@ -44,7 +42,7 @@ use crate::view::Mode;
 pub(super) struct Facts {
     addresses: RefCell<FxHashMap<Term, Address>>,
     objects: RefCell<SecondaryMap<Term, Option<objects::Object>>>,
-    choices: RefCell<FxHashMap<(Term, bool), Option<Rc<choices::Choices>>>>,
+    choices: RefCell<choices::Listed>,
     /// Terms that value numbering has found equal to earlier ones.
     leaders: RefCell<SecondaryMap<Term, Option<Term>>>,
     /// One term for each global and each stack slot.

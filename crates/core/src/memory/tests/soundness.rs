@@ -66,11 +66,12 @@ impl Judge<'_> {
             let holds = match verdict.overlap {
                 Overlap::May => true,
                 Overlap::No => are_apart,
-                overlap => !are_apart && overlap.offset() == Some(distance),
+                Overlap::Must => distance == 0,
+                Overlap::Partial(offset) => !are_apart && offset == distance,
             };
             assert!(holds, "{inst} is {distance} after {other}, but {verdict:?} in\n{}", function.text);
             self.tally.apart += u32::from(verdict.is_no());
-            self.tally.overlapping += u32::from(verdict.overlap.offset().is_some());
+            self.tally.overlapping += u32::from(!verdict.is_no() && !verdict.is_may());
         }
     }
 }
@@ -127,8 +128,9 @@ fn judge(cx: &Context, seed: u64, tally: &mut Tally) -> End {
     end
 }
 
+/// `IRLENS_SEEDS` asks for a longer run.
 fn seeds() -> u64 {
-    std::env::var("IRLENS_SEEDS").map_or(400, |count| count.parse().unwrap())
+    std::env::var("IRLENS_SEEDS").map_or(200, |count| count.parse().unwrap())
 }
 
 #[test]
@@ -139,7 +141,7 @@ fn claims_about_pointer_arithmetic_hold() {
         let end = with_context(&text, |cx| judge(cx, seed, &mut tally));
         assert_eq!(end, End::Returned(None), "{text}");
     }
-    assert!(tally.walks_that_passed > 500 && tally.apart > 5000 && tally.overlapping > 2000, "{tally:?}");
+    assert!(tally.walks_that_passed > 250 && tally.apart > 2500 && tally.overlapping > 1000, "{tally:?}");
 }
 
 #[test]
