@@ -29,9 +29,9 @@ body: |
 ";
     expect![[r#"
         %same_slot Must: they start at the same address
-        %upper_half No: they start 4 bytes apart in %4, so they share no byte
-        %other_slot No: %3 and %4 are different objects
-        %anywhere May: $x0 and %4 may point into the same object
+        %upper_half No: they start 4 bytes apart in %stack.0, so they share no byte
+        %other_slot No: %stack.1 and %stack.0 are different objects
+        %anywhere May: $x0 and %stack.0 may point into the same object
         %invariant No: the access is marked as one of memory that never changes
     "#]]
     .assert_eq(&verdicts(Mode::Precise, text));
@@ -113,8 +113,8 @@ body: |
     %beyond:gpr32 = LDRWui %stack.0, 2 :: (load (s32))
 ";
     expect![[r#"
-        %same May: nothing is known of one of the two addresses
-        %unscaled May: nothing is known of one of the two addresses
+        %same Must: they start at the same address
+        %unscaled May: both are in $x0, at a distance that depends on $x1
         %inside No: %stack.0 and %stack.1 are different objects
         %beyond May: %stack.0 and %stack.1 may point into the same object
     "#]]
