@@ -42,7 +42,7 @@ pub fn LessonPanel(props: &PanelProps) -> Html {
     html! {
         <section class="lesson" aria-label="Lesson">
             <div class="lesson-title">
-                <h2 ref={heading} tabindex="-1">{&open.lesson.title}{": "}<span>{&stage.title}</span></h2>
+                <h2 ref={heading} tabindex="-1">{&open.lesson.title}{" · "}<span>{&stage.title}</span></h2>
                 {navigation(&props.session, &open)}
             </div>
             <div class="lesson-body" tabindex="0">

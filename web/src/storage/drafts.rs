@@ -49,7 +49,9 @@ impl Drafts {
     pub async fn open() -> Result<Drafts, JsValue> {
         let database = Database::open("irlens", VERSION, &[SUMMARIES, TEXTS]).await?;
         let drafts = Drafts { database, owned: RefCell::default() };
-        if let Some((summary, texts)) = settings::load::<(Summary, Texts)>(IN_FLIGHT)
+        let interrupted = settings::load::<(Summary, Texts)>(IN_FLIGHT);
+        settings::remove(IN_FLIGHT);
+        if let Some((summary, texts)) = interrupted
             && !drafts
                 .list()
                 .await
