@@ -72,7 +72,7 @@ pub(crate) static ABOUT: About = About {
     command: "known-bits",
     tab: Some("Known bits"),
     purpose: "Show each value's known bits and sign bits",
-    imitates: Some("GlobalISel's GISelValueTracking, on IR too"),
+    imitates: Some("GISelValueTracking"),
     emits: None,
     needs_ssa: true,
     switches: &[DEPTH, COPY_COSTS_DEPTH, THROUGH_PHIS, PIN],

@@ -9,7 +9,7 @@ use super::precise::Use;
 use super::{PIN, Report, show};
 use crate::report::{Annotation, Place};
 use crate::rich;
-use crate::view::{Action, Bits, Explanation, Mode, Piece, Rich, Tone};
+use crate::view::{Action, Bits, Explanation, Mode, Piece, Rich, Tone, counted};
 
 /// A list in an explanation is cut after this many values.
 const MOST_LISTED: usize = 12;
@@ -17,6 +17,10 @@ const MOST_LISTED: usize = 12;
 impl Report<'_> {
     pub(super) fn bits(&self, value: Value) -> &KnownBits {
         self.findings.row(self.mode, value).0
+    }
+
+    fn imitates_on_ir(&self) -> bool {
+        self.mode == Mode::Llvm && !self.cx.function().is_mir()
     }
 
     /// The bits that are known only thanks to a pin.
@@ -117,7 +121,9 @@ pub(super) fn annotations(report: &Report) -> Vec<Annotation> {
     let refused = report.findings.pins.refused.iter().map(|(pin, cause)| {
         (function.entry().into(), Piece::label(format!("{pin} is ignored: {cause}"), Tone::Bad).into())
     });
-    rows.chain(uses).chain(refused).collect()
+    let label =
+        || (function.entry().into(), Piece::label("GlobalISel's algorithm, not opt's", Tone::Faint).into());
+    rows.chain(uses).chain(refused).chain(report.imitates_on_ir().then(label)).collect()
 }
 
 pub(super) fn summary(report: &Report) -> Explanation {
@@ -127,9 +133,12 @@ pub(super) fn summary(report: &Report) -> Explanation {
     };
     let all = count(&|value| Int::all_ones(report.bits(value).width()));
     let known = count(&|value| report.bits(value).known());
-    let mut explanation =
-        Explanation::new(format!("{known} of {all} bits are known, in {} values", values.len()));
-    if report.mode == Mode::Llvm && !report.cx.function().is_mir() {
+    let mut explanation = Explanation::new(format!(
+        "Known: {known} of {} in {}",
+        counted(all, "bit"),
+        counted(values.len(), "value")
+    ));
+    if report.imitates_on_ir() {
         explanation.paragraph("This is GlobalISel's algorithm, run on IR. It is not what `opt` knows.");
     }
     let gaining: Vec<Value> =
@@ -163,7 +172,7 @@ fn describe_pins(report: &Report, assumed: u64, explanation: &mut Explanation) {
     explanation.heading("What if");
     let unpin_all =
         Piece::button("Remove all pins", Action::Set { switch: PIN.name.into(), value: String::new() });
-    explanation.paragraph(rich![format!("{assumed} of the known bits rest on a pin. "), unpin_all]);
+    explanation.paragraph(rich![format!("Known only by a pin: {}. ", counted(assumed, "bit")), unpin_all]);
     for (value, bits) in &pins.accepted {
         explanation.line(0, rich![report.cx.value(*value), " is taken to be ", show::cells(bits)]);
     }

@@ -9,7 +9,7 @@ use crate::known_bits::derivation::{Derivation, Inference, Node};
 use crate::known_bits::domain::Facts;
 use crate::meaning::Term;
 use crate::rich;
-use crate::view::{Piece, Rich};
+use crate::view::{Piece, Rich, counted};
 
 impl Derivation for Walk<'_> {
     fn term(&self, node: Node) -> Term {
@@ -54,12 +54,12 @@ impl Derivation for Walk<'_> {
         Some(match (self.answers[node].how, self.rule(node)) {
             (How::Sharpened, _) => return None,
             (How::Pin, _) => "it is pinned".into(),
-            (How::SignBits(count), _) => format!("its operand has {count} sign bits").into(),
+            (How::SignBits(count), _) => format!("its operand has {}", counted(count, "sign bit")).into(),
             (How::OutOfDepth | How::PhiNotEntered, _) | (_, Rule::Stop(_)) => self.limit(node),
             (_, Rule::Given(Given::Constant, _)) => "a constant".into(),
             (_, Rule::Given(_, bits)) if bits.is_unknown() => self.limit(node),
             (_, Rule::Given(Given::Alignment, bits)) => {
-                format!("an address aligned to 2^{} bytes", bits.trailing_zeros()).into()
+                format!("an address aligned to {} bytes", 1u64 << bits.trailing_zeros().min(63)).into()
             }
             (_, Rule::Given(Given::Load, _)) => "from the load's size and range".into(),
             (_, Rule::Given(Given::Boolean, _)) => "this target's compares give 0 or 1".into(),

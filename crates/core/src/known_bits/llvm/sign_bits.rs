@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use irlens_ir::{Int, Value};
 
 use super::Walk;
-use super::rule::{Demand, Generic, Given, Rule};
+use super::rule::{Demand, Generic, Given, Rule, lane_count};
 use crate::known_bits::domain::KnownBits;
 use crate::meaning::{BinaryOp, Op, Term};
 
@@ -62,6 +62,12 @@ impl Walk<'_> {
             Rule::Given(..) => generic.sign_bits.map_or(Continue(1), Break),
             Rule::Copy | Rule::Select | Rule::Binary(UMin | UMax | SMin | SMax) => {
                 Break(self.fewest(generic, below, demand))
+            }
+            // LLVM starts from the first vector's count, and gives up if none of its lanes is demanded.
+            Rule::Shuffle(ref mask)
+                if !takes_from_first(mask, demand, lane_count(program.shape(generic.inputs[0]))) =>
+            {
+                Continue(1)
             }
             Rule::Binary(And | Or | Xor)
             | Rule::BuildVector
@@ -164,4 +170,8 @@ impl Walk<'_> {
         }
         if left_count == 1 { Break(1) } else { Continue(left_count.min(right_count) - 1) }
     }
+}
+
+fn takes_from_first(mask: &[i32], demand: &Demand, first_lanes: u32) -> bool {
+    (0..).zip(mask).any(|(lane, &source)| demand.bit(lane) && source < first_lanes as i32)
 }

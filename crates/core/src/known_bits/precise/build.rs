@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use irlens_ir::{Block, Inst, Int};
+use irlens_ir::{Block, Inst};
 use smallvec::{SmallVec, smallvec};
 
 use super::definedness::Definedness;
@@ -13,12 +13,13 @@ use super::graph::{Graph, Rule, Source, Use};
 use super::refine::Refinements;
 use crate::context::Context;
 use crate::flow::Point;
+use crate::induction::Counters;
 use crate::known_bits::alignment::Alignments;
 use crate::known_bits::derivation::Node;
 use crate::known_bits::domain::{Facts, KnownBits};
 use crate::known_bits::pins::Pins;
 use crate::known_bits::transfer::is_computed;
-use crate::meaning::{Effects, Lanes, Meaning, Op, Promise, Term};
+use crate::meaning::{Effects, Lanes, Meaning, Op, Term};
 
 /// A longer vector has one node for all its lanes.
 const MOST_LANES: u32 = 64;
@@ -35,7 +36,8 @@ pub(super) struct Builder<'a, 'p> {
     /// A scalar term's node before promises and pins sharpen it.
     pub unsharpened: SecondaryMap<Term, PackedOption<Node>>,
     pub refinements: Refinements,
-    pins: &'p Pins,
+    pub pins: &'p Pins,
+    pub counters: OnceCell<Counters<'a>>,
     alignments: Alignments<'a>,
     definedness: OnceCell<Definedness>,
     /// The PHIs whose later operands are still to be filled in.
@@ -52,6 +54,7 @@ pub(super) fn build<'a>(cx: &'a Context<'a>, pins: &Pins) -> Graph<'a> {
         unsharpened: SecondaryMap::with_capacity(meaning.term_count()),
         refinements: Refinements::default(),
         pins,
+        counters: OnceCell::new(),
         alignments: Alignments::of(cx),
         definedness: OnceCell::new(),
         open_phis: Vec::new(),
@@ -85,6 +88,7 @@ impl<'a> Builder<'a, '_> {
             self.note_uses(inst);
             if meaning.terms_of(inst).iter().any(|&term| meaning[term].op == Op::Assume) {
                 straight.end = inst.as_u32() + 1;
+                self.assume_alignments(inst);
             }
             if meaning
                 .effects(inst)
@@ -126,8 +130,7 @@ impl<'a> Builder<'a, '_> {
         }
         let mut nodes = self.compute(term);
         self.unsharpened[term] = nodes[0].into();
-        for (facts, source) in self.statements(term) {
-            let stated = self.graph.state(term, facts, source);
+        for stated in self.statements(term) {
             for node in &mut nodes {
                 *node = self.graph.push(Rule::Both, term, self.graph.nodes[*node].lane, &[*node, stated]);
             }
@@ -136,22 +139,6 @@ impl<'a> Builder<'a, '_> {
             if let [node] = nodes[..] { node } else { self.graph.push(Rule::AnyLane, term, None, &nodes) };
         self.graph.definitions[term] = shared.into();
         self.lanes[term] = nodes;
-    }
-
-    /// What is said of a term, besides how it is computed.
-    fn statements(&self, term: Term) -> Vec<(Facts, Source<'a>)> {
-        let width = self.meaning[term].width();
-        let promised = self.meaning.promises(term).iter().filter_map(|promise| {
-            let facts = match promise {
-                Promise::Within(ranges) => Facts::in_ranges(ranges),
-                Promise::Aligned(align) => Some(Facts::from_bits(KnownBits::aligned(width, *align))),
-                Promise::NonZero => Facts::unknown(width).without(&Int::zero(width)),
-                Promise::Defined => None,
-            };
-            Some((facts?, Source::Promise(promise)))
-        });
-        let pinned = self.pins.of(term).map(|bits| (Facts::from_bits(bits.clone()), Source::Pin));
-        promised.chain(pinned).collect()
     }
 
     fn compute(&mut self, term: Term) -> LaneNodes {

@@ -5,8 +5,10 @@ use irlens_ir::{Block, Flags, ValueKind};
 use super::FixedPoint;
 use super::build::live_inputs;
 use super::graph::{Rule, Source};
+use crate::flow::Origin;
 use crate::known_bits::derivation::{Derivation, Inference, Node};
 use crate::known_bits::domain::Facts;
+use crate::known_bits::transfer::Idiom;
 use crate::meaning::{Op, Promise, Term};
 use crate::rich;
 use crate::view::{Piece, Rich};
@@ -55,6 +57,14 @@ impl Derivation for FixedPoint<'_> {
             Rule::Phi | Rule::LoopPhi => "what the PHI's inputs share".into(),
             Rule::AnyLane => "what the lanes share".into(),
             Rule::Operation | Rule::Twice | Rule::Select => rich!["from ", self.expression(term)],
+            Rule::Idiom(idiom) => rich![
+                self.expression(term),
+                match idiom {
+                    Idiom::LowestOne => " keeps only the lowest one",
+                    Idiom::UpToLowestOne => " has ones up to the lowest one, and no others",
+                    Idiom::OddlyApart { .. } => " has operands that differ by an odd number",
+                }
+            ],
             Rule::Implied { user, .. } => rich!["backwards from ", self.expression(*user)],
         })
     }
@@ -104,12 +114,15 @@ impl FixedPoint<'_> {
                 Source::Promise(_) => Some("attributes or metadata"),
                 Source::Alignment(_) => Some("an object's alignment"),
                 Source::TripCount(_) => Some("a trip count"),
-                Source::Condition(_) | Source::Arm(_) => Some("a condition"),
+                Source::Condition(_)
+                | Source::OrderedOperands(_)
+                | Source::AssumedAlignment(_)
+                | Source::Arm(_) => Some("a condition"),
                 Source::Pin => None,
             },
             Rule::NoneOf(..) => Some("a condition"),
             Rule::Operation if has_flags() => Some("an instruction's flags"),
-            Rule::Twice => Some("both operands being the same number"),
+            Rule::Twice | Rule::Idiom(_) => Some("how two operands are related"),
             _ => None,
         }
     }
@@ -139,8 +152,14 @@ impl FixedPoint<'_> {
             Source::Promise(_) => "its range is promised".into(),
             Source::Alignment(align) => format!("the address of an object aligned to {align} bytes").into(),
             Source::Pin => "it is pinned".into(),
-            Source::TripCount(most) => format!("it counts through a loop of at most {most} trips").into(),
+            Source::TripCount(most) => {
+                format!("it counts through a loop whose trip count is at most {most}").into()
+            }
             Source::Condition(condition) => self.cx.condition(condition),
+            Source::OrderedOperands(condition) => rich!["a difference, where ", self.cx.condition(condition)],
+            Source::AssumedAlignment(inst) => {
+                rich!["its alignment is given ", self.cx.origin(Origin::Assume(*inst))]
+            }
             Source::Arm(select) => rich!["where ", self.cx.term(*select), " takes this arm"],
         }
     }

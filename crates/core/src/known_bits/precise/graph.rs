@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::flow::Condition;
 use crate::known_bits::derivation::Node;
 use crate::known_bits::domain::Facts;
-use crate::known_bits::transfer::{backward, forward, forward_twice};
+use crate::known_bits::transfer::{Idiom, backward, forward, forward_twice};
 use crate::meaning::{Meaning, Promise, Term};
 
 /// A node comes after its operands, unless it is a [`Rule::LoopPhi`].
@@ -50,6 +50,8 @@ pub(super) enum Rule<'a> {
     Operation,
     /// The term's own operation, with its one operand on both sides.
     Twice,
+    /// The term's own operation, on its one operand and a neighbour of that.
+    Idiom(Idiom),
     Select,
     /// One operand for each reachable predecessor.
     Phi,
@@ -79,6 +81,10 @@ pub(super) enum Source<'a> {
     /// Its loop's header runs at most this often.
     TripCount(Int),
     Condition(&'a Condition),
+    /// The condition compares the two operands of a difference.
+    OrderedOperands(&'a Condition),
+    /// An assume's `align` bundle.
+    AssumedAlignment(Inst),
     /// This select takes the arm only if so.
     Arm(Term),
 }
@@ -131,6 +137,7 @@ impl<'a> Graph<'a> {
             Rule::Both => operands.next()??.both(operands.next()??),
             Rule::NoneOf(cases, _) => without_cases(operands.next()??, cases),
             Rule::Twice => forward_twice(&data.op, data.flags, data.width(), operands.next()??),
+            Rule::Idiom(idiom) => Some(idiom.forward(operands.next()??)),
             Rule::Operation => {
                 forward(&data.op, data.flags, data.width(), &operands.collect::<Option<SmallVec<[_; 3]>>>()?)
             }

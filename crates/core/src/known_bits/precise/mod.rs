@@ -13,6 +13,7 @@ mod explain;
 mod graph;
 mod refine;
 mod solve;
+mod statements;
 mod steps;
 
 use cranelift_entity::SecondaryMap;

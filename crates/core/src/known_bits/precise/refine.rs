@@ -2,8 +2,9 @@
 //!
 //! A condition states a fact about the term that it tests. From there the fact is carried backwards,
 //! one operation at a time, to the operand: `(%x & 3) == 0` gives `%x & 3`, and that gives `%x`.
+//! What was computed from `%x` before the condition is computed again under it.
 
-use irlens_ir::{Block, Int};
+use irlens_ir::{Block, Inst, Int};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -11,12 +12,16 @@ use super::build::{Builder, LaneNodes};
 use super::graph::{Rule, Source};
 use crate::flow::{Claim, Condition, Point, take_apart};
 use crate::known_bits::derivation::Node;
-use crate::known_bits::domain::Facts;
+use crate::known_bits::domain::{Facts, KnownBits};
 use crate::known_bits::transfer::can_go_backward;
 use crate::meaning::{Op, Shape, Term};
 
 /// A fact is carried backwards through at most this many operations.
 const LONGEST_PATH: usize = 4;
+/// And forwards again through at most this many that were computed before the condition.
+const LONGEST_RECOMPUTATION: u32 = 3;
+/// A use looks at this many of the latest assumes that align its pointer.
+const MOST_ALIGNMENTS: usize = 4;
 
 /// The operations from a tested term down to its subject, each with the operand that is followed.
 type Path = SmallVec<[(Term, u8); LONGEST_PATH]>;
@@ -26,27 +31,90 @@ type Path = SmallVec<[(Term, u8); LONGEST_PATH]>;
 pub(super) struct Refinements {
     /// A subject under a condition, and under all the conditions around that one.
     by_condition: FxHashMap<(*const Condition, Term), Node>,
-    /// A copy, joined with a refinement of its source.
-    of_copies: FxHashMap<(Term, Node), Node>,
+    /// An operation, on operands of which more is known than where it was computed.
+    recomputed: FxHashMap<(Term, Node), Node>,
+    joined: FxHashMap<(Node, Node), Node>,
+    /// For each pointer, the assumes that align it, and what they say.
+    aligned: FxHashMap<Term, Vec<(Inst, Node)>>,
 }
 
 impl<'a> Builder<'a, '_> {
     /// What holds of a term at a point; None if no condition there is about it.
     pub fn guarded(&mut self, term: Term, point: Point) -> Option<Node> {
-        let subject = self.subject(term)?;
-        let refined = self.under_dominating_conditions(subject, point);
-        self.carried_to(term, subject, refined)
+        self.refined(term, point, None, LONGEST_RECOMPUTATION)
     }
 
     /// What holds of a PHI's input when control takes its edge.
     pub fn on_edge(&mut self, term: Term, from: Block, to: Block) -> LaneNodes {
-        let refined = self.subject(term).and_then(|subject| {
-            let at_end = self.under_dominating_conditions(subject, Point::end_of(from));
-            let conditions = self.cx.conditions().on_edge(from, to).iter();
-            let refined = conditions.fold(at_end, |node, condition| self.under(condition, subject, node));
-            self.carried_to(term, subject, refined)
-        });
+        let refined = self.refined(term, Point::end_of(from), Some(to), LONGEST_RECOMPUTATION);
         refined.map_or_else(|| self.defined(term), |node| smallvec![node])
+    }
+
+    /// With `to`, also under the conditions of the edge from the point to that block.
+    fn refined(&mut self, term: Term, point: Point, to: Option<Block>, reach: u32) -> Option<Node> {
+        let (cx, subject) = (self.cx, self.subject(term)?);
+        let mut node = self.under_dominating_conditions(subject, point);
+        for condition in to.map_or(&[][..], |to| cx.conditions().on_edge(point.block, to)) {
+            node = self.under(condition, subject, node);
+        }
+        let mut assumes =
+            self.refinements.aligned.get(&subject).into_iter().flatten().rev().take(MOST_ALIGNMENTS);
+        if let Some(&(_, aligned)) =
+            assumes.find(|(assume, _)| cx.dominators().precedes(cx.function(), *assume, point))
+        {
+            node = self.join(node, aligned);
+        }
+        if reach > 0
+            && (to.is_some() || self.meaning[subject].block != Some(point.block))
+            && let Some(recomputed) = self.recompute(subject, point, to, reach)
+        {
+            node = self.join(node, recomputed);
+        }
+        // A copy may have promises and pins of its own.
+        (node != self.lanes[subject][0])
+            .then(|| if term == subject { node } else { self.join(self.lanes[term][0], node) })
+    }
+
+    /// An operation on one variable, again, if conditions since then say more of that variable. It
+    /// cannot have changed in between, as its definition dominates the operation.
+    fn recompute(&mut self, term: Term, point: Point, to: Option<Block>, reach: u32) -> Option<Node> {
+        let (meaning, node) = (self.meaning, self.unsharpened[term].expand()?);
+        matches!(self.graph.nodes[node].rule, Rule::Operation).then_some(())?;
+        let mut variables =
+            (0..).zip(&meaning[term].args).filter(|&(_, &arg)| meaning.constant(arg).is_none());
+        let (Some((index, &variable)), None) = (variables.next(), variables.next()) else { return None };
+        let sharper = self.refined(variable, point, to, reach - 1)?;
+        let mut operands: SmallVec<[Node; 3]> = self.graph.operands_of(node).into();
+        (std::mem::replace(&mut operands[index], sharper) != sharper).then_some(())?;
+        let again = || self.graph.push(Rule::Operation, term, None, &operands);
+        Some(*self.refinements.recomputed.entry((term, sharper)).or_insert_with(again))
+    }
+
+    fn join(&mut self, node: Node, added: Node) -> Node {
+        let both = || self.graph.push(Rule::Both, self.graph.nodes[node].term, None, &[node, added]);
+        *self.refinements.joined.entry((node, added)).or_insert_with(both)
+    }
+
+    /// Notes an assume's bundles of the form `"align"(ptr %p, i64 16)`.
+    pub fn assume_alignments(&mut self, assume: Inst) {
+        let function = self.cx.function();
+        for bundle in function[assume]
+            .call()
+            .iter()
+            .flat_map(|call| &call.bundles)
+            .filter(|bundle| bundle.tag == "align")
+        {
+            if let [pointer, align] =
+                &function.operands_of(assume)[bundle.operands.start as usize..bundle.operands.end as usize]
+                && let Some(pointer) = pointer.value().and_then(|pointer| self.subject(pointer.into()))
+                && let Some(align) = align.value().and_then(|align| function.int_constant(align)?.to_u64())
+                && align.is_power_of_two()
+            {
+                let facts = Facts::from_bits(KnownBits::aligned(self.meaning[pointer].width(), align));
+                let stated = self.graph.state(pointer, facts, Source::AssumedAlignment(assume));
+                self.refinements.aligned.entry(pointer).or_default().push((assume, stated));
+            }
+        }
     }
 
     /// What holds of a select's arm when it is taken. An undefined value may pass the test as one
@@ -78,18 +146,6 @@ impl<'a> Builder<'a, '_> {
         let is_one_number =
             !data.shape.is_vector() && !matches!(data.op, Op::Constant(_) | Op::Undef | Op::Poison);
         (is_built && is_one_number).then_some(source)
-    }
-
-    /// A copy may have promises and pins of its own.
-    fn carried_to(&mut self, term: Term, subject: Term, refined: Node) -> Option<Node> {
-        if refined == self.lanes[subject][0] {
-            return None;
-        }
-        if term == subject {
-            return Some(refined);
-        }
-        let join = || self.graph.push(Rule::Both, term, None, &[self.lanes[term][0], refined]);
-        Some(*self.refinements.of_copies.entry((term, refined)).or_insert_with(join))
     }
 
     fn under_dominating_conditions(&mut self, subject: Term, point: Point) -> Node {

@@ -11,7 +11,7 @@ use irlens_ir::Int;
 use super::FixedPoint;
 use super::components::for_each_component;
 use super::graph::{Graph, Rule};
-use super::steps::Event;
+use super::steps::{Event, Phase};
 use crate::context::Context;
 use crate::known_bits::derivation::Node;
 use crate::known_bits::domain::{Facts, Interval, KnownBits, Order};
@@ -35,6 +35,7 @@ struct Solver<'s, 'a> {
     times: SecondaryMap<Node, Times>,
     clock: u32,
     sink: &'s mut Sink<Event>,
+    last_reported: Option<Node>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,8 +53,16 @@ struct LoopPhi {
 pub(super) fn solve<'a>(cx: &'a Context<'a>, graph: Graph<'a>, sink: &mut Sink<Event>) -> FixedPoint<'a> {
     let mut facts = SecondaryMap::new();
     facts.resize(graph.nodes.len());
-    let mut solver =
-        Solver { cx, graph: &graph, facts, losses: Vec::new(), times: SecondaryMap::new(), clock: 0, sink };
+    let mut solver = Solver {
+        cx,
+        graph: &graph,
+        facts,
+        losses: Vec::new(),
+        times: SecondaryMap::new(),
+        clock: 0,
+        sink,
+        last_reported: None,
+    };
     for_each_component(&graph, |members| match *members {
         [node] if !graph.operands_of(node).contains(&node) => solver.settle(node, solver.compute(node)),
         _ => solver.cycle(members),
@@ -70,22 +79,32 @@ impl Solver<'_, '_> {
 
     fn settle(&mut self, node: Node, facts: Option<Facts>) {
         self.facts[node] = facts;
-        self.report(node, |node, facts| Event::Found { node, facts });
+        self.report(node, Phase::Once);
     }
 
     /// Steps are about named values, and about conditions that add something to one.
-    fn report(&mut self, node: Node, event: impl FnOnce(Node, Option<Facts>) -> Event) {
+    fn report(&mut self, node: Node, phase: Phase) {
         if !self.sink.is_listening() {
             return;
         }
-        let value = self.cx.meaning().value_of(self.graph.nodes[node].term);
-        let is_named = value.is_some_and(|value| self.cx.function()[value].name.is_some());
-        let is_news = match self.graph.sharpened(node) {
-            Some(position) => self.facts[self.graph.operands_of(node)[position]] != self.facts[node],
-            None => !matches!(self.graph.nodes[node].rule, Rule::Stated(_)),
+        let term = self.graph.nodes[node].term;
+        let is_named =
+            self.cx.meaning().value_of(term).is_some_and(|value| self.cx.function()[value].name.is_some());
+        let unchanged_from = |&node: &Node| {
+            let sharpened = self.graph.operands_of(node)[self.graph.sharpened(node)?];
+            (self.facts[sharpened] == self.facts[node]).then_some(sharpened)
         };
-        if is_named && (is_news || self.graph.definitions[self.graph.nodes[node].term] == node.into()) {
-            self.sink.emit(|| event(node, self.facts[node].clone()));
+        let is_news = self.graph.sharpened(node).is_some()
+            && unchanged_from(&node).is_none()
+            && self.last_reported.is_none_or(|last| {
+                last == node || self.graph.nodes[last].term != term || self.facts[last] != self.facts[node]
+            });
+        if is_named
+            && (is_news || self.graph.definitions[term] == node.into() || matches!(phase, Phase::Widened(_)))
+        {
+            let origin = std::iter::successors(Some(node), unchanged_from).last().unwrap_or(node);
+            self.sink.emit(|| Event::Found { node, origin, facts: self.facts[node].clone(), phase });
+            self.last_reported = Some(node);
         }
     }
 
@@ -156,7 +175,7 @@ impl Solver<'_, '_> {
         }
         self.facts[node] = facts;
         self.times[node].changed = self.clock;
-        self.report(node, |node, facts| Event::Changed { node, facts, round, is_widened });
+        self.report(node, if is_widened { Phase::Widened(round) } else { Phase::Round(round) });
         true
     }
 
@@ -215,7 +234,7 @@ impl Solver<'_, '_> {
                 if facts != self.facts[node] {
                     self.clock += 1;
                     (self.facts[node], self.times[node].changed) = (facts, self.clock);
-                    self.report(node, |node, facts| Event::Narrowed { node, facts });
+                    self.report(node, Phase::Narrowing);
                 }
             }
         }

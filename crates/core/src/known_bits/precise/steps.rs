@@ -5,6 +5,7 @@ use super::graph::Rule;
 use crate::known_bits::derivation::{Derivation, Node};
 use crate::known_bits::domain::Facts;
 use crate::known_bits::show;
+use crate::meaning::{Op, Term};
 use crate::report::{Change, Step, TableHeading};
 use crate::rich;
 use crate::view::Rich;
@@ -16,93 +17,96 @@ pub(super) static TABLES: &[TableHeading] =
 const MOST_NAMED: usize = 4;
 
 pub(super) enum Event {
-    Found { node: Node, facts: Option<Facts> },
-    Cycle { ceilings: Vec<(Node, Option<Facts>)> },
+    /// The node has these facts now, and they are those of `origin`, which it may only pass on.
+    Found {
+        node: Node,
+        origin: Node,
+        facts: Option<Facts>,
+        phase: Phase,
+    },
+    Cycle {
+        ceilings: Vec<(Node, Option<Facts>)>,
+    },
     Round(u32),
-    Changed { node: Node, facts: Option<Facts>, round: u32, is_widened: bool },
     Settled(u32),
     GaveUp,
-    Narrowed { node: Node, facts: Option<Facts> },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Phase {
+    /// Outside the rounds of a cycle.
+    Once,
+    Round(u32),
+    Widened(u32),
+    Narrowing,
 }
 
 impl FixedPoint<'_> {
     pub(super) fn narrate(&self, event: Event) -> Step {
         match event {
-            Event::Found { node, facts } => {
-                self.change(node, &facts, self.finding(node, &facts), "at the end")
+            Event::Found { node, origin, facts, phase } => {
+                let sentence = self.finding(node, origin, &facts, phase);
+                self.change(node, origin, &facts, phase, sentence)
             }
             Event::Cycle { ceilings } => self.enter_cycle(&ceilings),
             Event::Round(round) => Step::new(format!("Round {round}.")),
-            Event::Changed { node, facts, round, is_widened } => {
-                let sentence = match is_widened {
-                    true => rich![
-                        self.subject(node),
-                        " keeps changing, so it is widened to ",
-                        show::facts(&facts),
-                        "."
-                    ],
-                    false => self.finding(node, &facts),
-                };
-                self.change(node, &facts, sentence, &format!("round {round}")).depth(1)
-            }
             Event::Settled(round) => {
                 Step::new(format!("Round {round} changed nothing, so these facts hold on every trip."))
             }
             Event::GaveUp => Step::new(
-                "The cycle has not settled in the time allowed. Its PHIs keep only what surely holds.",
+                "The cycle has not settled in the rounds allowed. Its PHIs keep only what surely holds.",
             ),
-            Event::Narrowed { node, facts } => {
-                let sentence =
-                    rich!["One more trip narrows ", self.subject(node), " to ", show::facts(&facts), "."];
-                self.change(node, &facts, sentence, "narrowing")
+        }
+    }
+
+    fn finding(&self, node: Node, origin: Node, facts: &Option<Facts>, phase: Phase) -> Rich {
+        let (subject, facts) = (self.subject(node), show::facts(facts));
+        match (phase, &self.graph.nodes[origin].rule) {
+            (Phase::Widened(_), _) => rich![subject, " keeps changing, so it is widened to ", facts, "."],
+            (Phase::Narrowing, _) => rich!["One more trip narrows ", subject, " to ", facts, "."],
+            (_, Rule::Unknown) => rich!["Nothing is known of ", subject, ": ", self.limit(origin), "."],
+            _ => {
+                let reason = self.reason(self.statement_behind(origin)).map(|reason| rich![": ", reason]);
+                rich![subject, " is ", facts, reason.unwrap_or_default(), "."]
             }
         }
     }
 
-    fn finding(&self, node: Node, facts: &Option<Facts>) -> Rich {
-        let reason = match (&self.graph.nodes[node].rule, self.inference_source(node)) {
-            (Rule::Unknown, _) => {
-                return rich!["Nothing is known of ", self.subject(node), ": ", self.limit(node), "."];
-            }
-            (Rule::Both | Rule::Implied { .. }, Some(source)) => self.reason(source),
-            _ => self.reason(node),
-        };
-        let reason = reason.map(|reason| rich![": ", reason]).unwrap_or_default();
-        rich![self.subject(node), " is ", show::facts(facts), reason, "."]
-    }
-
-    /// The stated fact that sharpens a node.
-    fn inference_source(&self, node: Node) -> Option<Node> {
+    /// The stated fact that sharpens a node; the node itself if none does.
+    fn statement_behind(&self, node: Node) -> Node {
         let towards_statement = |&node: &Node| match self.graph.nodes[node].rule {
             Rule::Both => Some(self.premises(node)[1]),
             Rule::Implied { .. } => Some(self.premises(node)[0]),
             _ => None,
         };
-        std::iter::successors(towards_statement(&node), towards_statement).last()
+        std::iter::successors(Some(node), towards_statement).last().unwrap_or(node)
     }
 
-    fn change(&self, node: Node, facts: &Option<Facts>, sentence: Rich, when: &str) -> Step {
+    fn change(&self, node: Node, origin: Node, facts: &Option<Facts>, phase: Phase, sentence: Rich) -> Step {
         let term = self.term(node);
         let inputs =
-            self.premises(node).iter().take(16).filter_map(|&premise| self.cx.place_of(self.term(premise)));
-        let mut step = Step { at: self.cx.place_of(term), ..Step::new(sentence) }.reading(inputs);
-        if let Some(value) =
+            self.premises(origin).iter().take(16).filter_map(|&premise| self.cx.place_of(self.term(premise)));
+        let (depth, when) = match phase {
+            Phase::Round(round) | Phase::Widened(round) => (1, format!("round {round}")),
+            Phase::Once | Phase::Narrowing => (0, "after the rounds".into()),
+        };
+        let step = Step { at: self.cx.place_of(term), depth, ..Step::new(sentence) }.reading(inputs);
+        let Some(value) =
             self.cx.meaning().value_of(term).filter(|&value| self.definition(value) == Some(node))
-        {
-            step = step.annotate(value, show::facts(facts));
+        else {
+            return step;
+        };
+        let step = step.annotate(value, show::facts(facts));
+        let is_in_cycle = !matches!(phase, Phase::Once) || self.graph.is_loop_phi(origin);
+        match self.cx.meaning()[term].op {
+            Op::Phi(_) if is_in_cycle => step.change(self.phi_row(term, facts, &when)),
+            _ => step,
         }
-        if self.graph.is_loop_phi(node) {
-            step = step.change(self.phi_row(node, facts, when));
-        }
-        step
     }
 
-    fn phi_row(&self, node: Node, facts: &Option<Facts>, when: &str) -> Change {
-        Change::Put {
-            table: 0,
-            key: node.as_u32().into(),
-            cells: vec![self.subject(node), show::facts(facts), when.into()],
-        }
+    fn phi_row(&self, phi: Term, facts: &Option<Facts>, when: &str) -> Change {
+        let cells = vec![self.cx.term(phi).into(), show::facts(facts), when.into()];
+        Change::Put { table: 0, key: phi.as_u32().into(), cells }
     }
 
     fn enter_cycle(&self, ceilings: &[(Node, Option<Facts>)]) -> Step {
@@ -118,6 +122,6 @@ impl FixedPoint<'_> {
         }
         let at = ceilings.first().and_then(|&(node, _)| self.cx.place_of(self.term(node)));
         let step = Step { at, ..Step::new(sentence) }.change(Change::Clear { table: 0 });
-        ceilings.iter().fold(step, |step, &(node, _)| step.change(self.phi_row(node, &None, "")))
+        ceilings.iter().fold(step, |step, &(node, _)| step.change(self.phi_row(self.term(node), &None, "")))
     }
 }

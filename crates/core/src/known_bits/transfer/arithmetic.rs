@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use irlens_ir::{Flags, Int};
 
+use super::compare::{SIGNS, of_sign};
 use crate::known_bits::domain::{Facts, Interval, KnownBits, Order};
 use crate::meaning::BinaryOp;
 
@@ -64,6 +65,20 @@ fn no_wrap_flag(order: Order) -> Flags {
     if order.is_signed() { Flags::NSW } else { Flags::NUW }
 }
 
+/// With both flags, one sign of an operand may always overflow, in one order or the other.
+pub(super) fn by_signs(op: BinaryOp, flags: Flags, x: &Facts, y: &Facts) -> Option<Facts> {
+    let apply = |x: &Facts, y: &Facts| {
+        if op == BinaryOp::Mul { mul(flags, x, y) } else { add_or_sub(op, flags, x, y) }
+    };
+    let has_a_sign = |facts: &Facts| facts.bits.bit(facts.width() - 1).is_some();
+    if !flags.contains(Flags::NUW | Flags::NSW) || has_a_sign(x) && has_a_sign(y) {
+        return apply(x, y);
+    }
+    Facts::any_of(
+        SIGNS.map(|(x_negative, y_negative)| apply(&of_sign(x, x_negative)?, &of_sign(y, y_negative)?)),
+    )
+}
+
 pub(super) fn add_or_sub(op: BinaryOp, flags: Flags, x: &Facts, y: &Facts) -> Option<Facts> {
     let is_sum = op == BinaryOp::Add;
     let mut facts = Facts::loose(if is_sum { x.bits.add(&y.bits) } else { x.bits.sub(&y.bits) });
@@ -82,7 +97,7 @@ pub(super) fn add_or_sub(op: BinaryOp, flags: Flags, x: &Facts, y: &Facts) -> Op
     facts.tightened()
 }
 
-pub(super) fn mul(flags: Flags, x: &Facts, y: &Facts) -> Option<Facts> {
+fn mul(flags: Flags, x: &Facts, y: &Facts) -> Option<Facts> {
     let mut bits = x.bits.mul(&y.bits);
     for (factor, other) in [(x, y), (y, x)] {
         if let Some(constant) = factor.as_constant().filter(|constant| constant.count_ones() <= MOST_SUMMANDS)

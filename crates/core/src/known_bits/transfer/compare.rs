@@ -15,6 +15,10 @@ pub(super) fn satisfying(predicate: IntPredicate, flags: Flags, x: &Facts, y: &F
     )
 }
 
+/// Whether each of two operands is negative.
+pub(super) const SIGNS: [(bool, bool); 4] = [(false, false), (false, true), (true, false), (true, true)];
+
+/// The members of one sign.
 pub(super) fn of_sign(x: &Facts, negative: bool) -> Option<Facts> {
     x.clone().within(Order::Unsigned, &x.half(negative)?).tightened()
 }

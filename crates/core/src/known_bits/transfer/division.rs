@@ -3,7 +3,7 @@
 use irlens_ir::{Flags, Int};
 
 use super::arithmetic::add_or_sub;
-use super::compare::of_sign;
+use super::compare::{SIGNS, of_sign};
 use crate::known_bits::domain::{Facts, Interval, KnownBits, Order};
 use crate::meaning::BinaryOp;
 
@@ -56,8 +56,6 @@ pub(super) fn srem(x: &Facts, y: &Facts) -> Option<Facts> {
     }))?;
     remainder.both(&Facts::loose(x.bits.only(&Int::low_bits(x.width(), y.bits.trailing_zeros()))))
 }
-
-const SIGNS: [(bool, bool); 4] = [(false, false), (false, true), (true, false), (true, true)];
 
 /// The sizes, as unsigned numbers, of the members of one sign.
 pub(super) fn magnitude(x: &Facts, negative: bool) -> Option<Facts> {

@@ -10,12 +10,14 @@ mod compare;
 mod counts;
 mod division;
 mod logic;
+mod related;
 mod shifts;
 #[cfg(test)]
 mod tests;
 
 pub(super) use backward::{backward, can_go_backward};
 use irlens_ir::{Flags, Int};
+pub(super) use related::{Idiom, difference, forward_twice};
 use smallvec::SmallVec;
 
 use super::domain::{Facts, Interval, KnownBits, Order};
@@ -62,8 +64,7 @@ pub(super) fn forward(op: &Op, flags: Flags, width: u32, args: &[&Facts]) -> Opt
 fn binary(op: BinaryOp, flags: Flags, x: &Facts, y: &Facts) -> Option<Facts> {
     use BinaryOp::*;
     match op {
-        Add | Sub => arithmetic::add_or_sub(op, flags, x, y),
-        Mul => arithmetic::mul(flags, x, y),
+        Add | Sub | Mul => arithmetic::by_signs(op, flags, x, y),
         UAddSat => arithmetic::saturating(Add, Order::Unsigned, x, y),
         SAddSat => arithmetic::saturating(Add, Order::Signed, x, y),
         USubSat => arithmetic::saturating(Sub, Order::Unsigned, x, y),
@@ -79,24 +80,6 @@ fn binary(op: BinaryOp, flags: Flags, x: &Facts, y: &Facts) -> Option<Facts> {
         UMin | SMin => compare::minimum(Order::new(op == SMin), x, y),
         UMax | SMax => compare::maximum(Order::new(op == SMax), x, y),
     }
-}
-
-/// An operation whose two operands are one and the same number.
-pub(super) fn forward_twice(op: &Op, flags: Flags, width: u32, x: &Facts) -> Option<Facts> {
-    use BinaryOp::*;
-    let zero = Int::zero(x.width());
-    let sharper = match op {
-        Op::Binary(Sub | Xor | URem | SRem | USubSat | SSubSat) => Facts::constant(zero),
-        Op::Binary(Add) => Facts::from_bits(x.bits.shl(1)),
-        // A square leaves 0 or 1 when divided by 4.
-        Op::Binary(Mul) => {
-            let square = Facts::loose(KnownBits::with_zeros(Int::single_bit(width, 1)));
-            if flags.contains(Flags::NSW) { square.at_least(Order::Signed, &zero) } else { square }
-        }
-        Op::Compare(predicate) => Facts::constant(Int::from_bool(zero.compare(*predicate, &zero))),
-        _ => Facts::unknown(width),
-    };
-    forward(op, flags, width, &[x, x])?.both(&sharper)
 }
 
 fn extend(order: Order, x: &Facts, width: u32) -> Option<Facts> {

@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 
 use irlens_ir::{Flags, Int, IntPredicate};
 
-use super::{backward, can_go_backward, forward, forward_twice};
+use super::{Idiom, backward, can_go_backward, difference, forward, forward_twice};
 use crate::known_bits::domain::{Facts, Interval, KnownBits, Order};
 use crate::known_bits::testing::{all_bits, members, numbers, tuples};
 use crate::meaning::{BinaryOp, Evaluated, Op, UnaryOp, evaluate};
 
 /// These may miss a bit that all their results share.
 const NOT_OPTIMAL: &[&str] = &[
-    "add nuw nsw",
     "fshl at an odd width",
     "fshr at an odd width",
     "mul",
@@ -22,7 +21,6 @@ const NOT_OPTIMAL: &[&str] = &[
     "sdiv exact",
     "smul.overflows",
     "srem",
-    "sub nuw nsw",
     "udiv",
     "udiv exact",
     "urem",
@@ -203,6 +201,44 @@ fn sound_on_one_number_twice() {
                     found.as_ref().is_some_and(|found| found.admits(&value)),
                     "{} of {x:?} twice",
                     case.name
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn idioms_are_sound() {
+    for x in (1..=4).flat_map(all_bits).map(Facts::from_bits) {
+        for member in members(&x) {
+            let plus = |step: i64| member.add(&Int::from_i64(x.width(), step));
+            let outcomes = [
+                (Idiom::LowestOne, member.and(&member.neg())),
+                (Idiom::UpToLowestOne, member.xor(&plus(-1))),
+                (Idiom::OddlyApart { is_and: true }, member.and(&plus(3))),
+                (Idiom::OddlyApart { is_and: false }, member.or(&plus(1))),
+                (Idiom::OddlyApart { is_and: false }, member.xor(&plus(5))),
+            ];
+            for (idiom, result) in outcomes {
+                assert!(idiom.forward(&x).admits(&result), "{idiom:?} of {member:?} in {x:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_difference_of_ordered_numbers_is_sound() {
+    for (width, &predicate) in
+        (1..=4).flat_map(|width| IntPredicate::ALL.iter().map(move |predicate| (width, predicate)))
+    {
+        for pair in
+            tuples(&[numbers(width), numbers(width)]).filter(|pair| pair[0].compare(predicate, pair[1]))
+        {
+            for never_wraps in [false, !pair[0].sub_overflows(pair[1], true)] {
+                let facts = difference(predicate, never_wraps, width);
+                assert!(
+                    facts.is_some_and(|facts| facts.admits(&pair[0].sub(pair[1]))),
+                    "{predicate:?} {pair:?}"
                 );
             }
         }

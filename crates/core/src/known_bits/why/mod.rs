@@ -98,7 +98,7 @@ impl Why<'_, '_> {
     fn one_bit(&mut self, bit: u32) {
         let asked = Int::single_bit(self.bits.width(), bit);
         let state = self.bits.bit(bit).map_or("unknown", |is_set| if is_set { "1" } else { "0" });
-        self.explanation.title = rich![format!("Why is bit {bit} of "), self.name(), format!(" {state}?")];
+        self.explanation.title = rich![format!("Why bit {bit} of "), self.name(), format!(" is {state}")];
         self.explanation.paragraph(self.cells(&asked));
         if self.bits.bit(bit).is_some() {
             self.prove(&asked);

@@ -152,9 +152,11 @@ impl Line {
                 [Piece::Code(_)]
                     if is_literal && (need.has_bounds() || need.bits.known().count_ones() > 1) =>
                 {
-                    return rich![subject, " is ", reason];
+                    return rich!["the constant ", subject];
                 }
-                [Piece::Code(_)] => return rich![subject, format!(" {}: ", show::claim(need)), reason],
+                [Piece::Code(_)] if is_literal => {
+                    return rich!["the constant ", subject, " ", show::claim(need)];
+                }
                 _ => {}
             }
         }

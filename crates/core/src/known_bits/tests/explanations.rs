@@ -1,0 +1,262 @@
+//! Why, witnesses, pins, passes and steps.
+
+use expect_test::expect;
+
+use super::LOOP;
+use crate::Question;
+use crate::testing::{json, listing, steps, summary, why};
+
+fn why_bit(command: &str, value: &str, bit: u32) -> String {
+    why(command, LOOP, Question::about(value).bit(bit))
+}
+
+#[test]
+fn a_known_bit_is_derived_round_a_loop_down_to_a_condition() {
+    expect![[r#"
+        Why bit 6 of %r is 0
+        000????1
+          %r 000????1 has 0 in bit 6: what the PHI's inputs share
+            from %entry, the constant 3 has 0 in bit 6
+            from %loop, %mixed 000????1 has 0 in bit 6: from %sum ^ %twice
+              %sum 000????1 has 0 in bit 6: what the PHI's inputs share
+                from %entry, the constant 1 has 0 in bit 6
+                from %loop, %mixed 000????1 has 0 in bit 6: by induction, as on the trip before
+              %twice 000????0 has 0 in bit 6: from %x << 1
+                %x 0000???? has 0 in bit 5: backwards from %x <u 16
+                  since %x <u 16, on the edge %entry → %loop
+                  the constant 16
+                the constant 1
+
+        What stopped LLVM mode
+        Only precise mode knows that bit 6 is 0, using a condition and a fixed point round a loop.
+        The operands' known bits are all that the rule has to go on, and they do not settle bit 6 of %twice at depth 2.
+          %r ???????? bit 6: a PHI knows only the bits on which its inputs agree
+            %mixed at depth 1 ???????? bit 6: by the rule for xor
+              %twice at depth 2 ???????0 bit 6: by the rule for shl
+    "#]].assert_eq(&why_bit("known-bits", "%r", 6));
+}
+
+#[test]
+fn an_unknown_bit_has_a_cause_and_witnesses() {
+    expect![[r#"
+        Why bit 2 of %r is unknown
+        000????1
+        Bit 1 of %x is unknown: it is an argument.
+          %r 000????1 bit 2: what the PHI's inputs share
+            %mixed 000????1 bit 2: from %sum ^ %twice
+              %twice 000????0 bit 2: from %x << 1
+                %x ???????? bit 1: it is an argument
+
+        Witnesses
+        The bit really varies.
+          0 in  %r = 1  with %x=0
+          1 in  %r = 7  with %x=3
+
+        What if
+        Pin bit 1 of %x, as with --pin=%x=0?, and watch it spread.
+    "#]]
+    .assert_eq(&why_bit("known-bits", "%r", 2));
+    expect![[r#"
+        Why bit 3 of %i is unknown
+        0?????00
+        The loop changes bit 3 of %i: its inputs stopped agreeing on it in round 3.
+          %i 0?????00 bit 3: what the PHI's inputs share
+            %next 0?????00 bit 3: from %i + 4
+
+        Witnesses
+        The bit really varies.
+          0 in  %i = 0  with %x=0
+          1 in  %i = 8  with %x=0
+    "#]]
+    .assert_eq(&why_bit("known-bits", "%i", 3));
+}
+
+#[test]
+fn llvm_mode_runs_out_of_depth_round_a_loop() {
+    expect![[r#"
+        Why bit 0 of %i is unknown
+        ????????
+
+        What stopped LLVM mode
+        Only precise mode knows that bit 0 is 0, using a fixed point round a loop.
+        Bit 0 of %i at depth 4 is unknown: the depth limit of 4 ran out here.
+          %i ???????? bit 0: a PHI knows only the bits on which its inputs agree
+            %next at depth 1 ???????? bit 0: by the rule for add
+              %i at depth 2 ???????? bit 0: a PHI knows only the bits on which its inputs agree
+                %next at depth 3 ???????? bit 0: by the rule for add
+                  %i at depth 4 ???????? bit 0: the depth limit of 4 ran out here
+    "#]]
+    .assert_eq(&why_bit("known-bits mode=llvm depth=4", "%i", 0));
+}
+
+#[test]
+fn a_use_has_the_facts_of_its_conditions() {
+    expect![[r#"
+        Why bit 7 of %x in %twice = shl i8 %x, 1 is 0
+        0000????
+          %x 0000???? has 0 in bit 7: backwards from %x <u 16
+            since %x <u 16, on the edge %entry → %loop
+            the constant 16 has 0 in bit 7
+
+        What stopped LLVM mode
+        Only precise mode knows that bit 7 is 0, using a condition.
+        Bit 7 of %x is unknown: it is an input of the function.
+    "#]]
+    .assert_eq(&why("known-bits", LOOP, Question::about("%x").at(4).bit(7)));
+}
+
+#[test]
+fn a_whole_value_shows_its_inputs() {
+    let text = "
+define i8 @f(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %x = phi i8 [ 3, %entry ], [ 2, %then ]
+  ret i8 %x
+}";
+    expect![[r#"
+        %x is 0000001?
+          from %entry 3  00000011
+          from %then 2   00000010
+          in common      0000001?
+
+        The known bits
+          %x 0000001? has 0 in bits 7–2 and has 1 in bit 1: what the PHI's inputs share
+            from %entry, the constant 3
+            from %then, the constant 2
+
+        An unknown bit: bit 0
+        The inputs of %x disagree on bit 0: 2 from %then has 0, and 3 from %entry has 1.
+    "#]]
+    .assert_eq(&why("known-bits", text, "%x"));
+}
+
+#[test]
+fn a_bit_that_the_analysis_missed_has_one_witness_only() {
+    let text = "
+define i8 @f(i8 %x) {
+  %next = add i8 %x, 1
+  %even = mul i8 %x, %next
+  ret i8 %even
+}";
+    expect![[r#"
+        Why bit 0 of %even is unknown
+        ????????
+        Bit 0 of %x is unknown: it is an argument.
+          %even ???????? bit 0: from %x * %next
+            %x ???????? bit 0: it is an argument
+
+        Witnesses
+        No witness for 1 was found in 200 runs. The bit may always be 0, and the analysis missed it; or the search did.
+          0 in  %even = 0  with %x=0
+
+        What if
+        Pin bit 0 of %x, as with --pin=%x=0, and watch it spread.
+    "#]].assert_eq(&why("known-bits", text, Question::about("%even").bit(0)));
+}
+
+const MASKED: &str = "
+define i8 @f(i8 %x, ptr %p) {
+  %loaded = load i8, ptr %p
+  %low = and i8 %loaded, 63
+  %sum = add i8 %low, %x
+  ret i8 %sum
+}";
+
+#[test]
+fn pins_spread_in_both_modes_and_are_marked() {
+    let pins = "pin=%x=0000_0100 pin=%loaded=00 pin=%low=1??????? pin=%nothing=1 pin=%sum=2";
+    expect![[r#"
+        Known: 17 of 96 bits in 5 values
+        Precise mode knows no bit here that LLVM mode does not.
+
+        What if
+        Known only by a pin: 15 bits.
+          %x is taken to be 00000100
+          %loaded is taken to be ??????00
+          %low=1??????? is ignored: the value is known to be 00??????
+          %nothing=1 is ignored: this function has no such value
+          %sum=2 is ignored: expected 1 to 8 of 0, 1 and ?, highest bit first
+    "#]]
+    .assert_eq(&summary(&format!("known-bits {pins}"), MASKED));
+    for mode in ["precise", "llvm"] {
+        let sum = &json(&format!("known-bits mode={mode} {pins}"), MASKED)["values"][4];
+        assert_eq!((&sum["bits"], &sum["assumed"]), (&"0?????00".into(), &"0?????00".into()));
+    }
+    expect![[r#"
+        define i8 @f(i8 %x, ptr %p) {  ; %x ????????  %p ????????????????????????????????????????????????????????????????
+        %loaded = load i8, ptr %p  ; ??????00 pinned
+        %low = and i8 %loaded, 63  ; 00????00 by a pin
+        %sum = add i8 %low, %x  ; ????????
+    "#]].assert_eq(&listing("known-bits pin=%loaded=00", MASKED));
+    expect![[r#"
+        Why bit 0 of %low is 0
+        00????00
+          %low 00????00 has 0 in bit 0: from %loaded & 63
+            %loaded ??????00 has 0 in bit 0: it is pinned
+        This bit rests on a pin.
+    "#]]
+    .assert_eq(&why("known-bits pin=%loaded=00", MASKED, Question::about("%low").bit(0)));
+}
+
+#[test]
+fn witnesses_respect_pins() {
+    let answer = why("known-bits pin=%x=1??????1", MASKED, Question::about("%x").bit(1));
+    assert!(answer.contains("0 in  %x = 129") && answer.contains("1 in  %x = 255"), "{answer}");
+}
+
+#[test]
+fn a_value_is_followed_from_pass_to_pass() {
+    let copy = |pass: &str, body: &str| {
+        format!("; *** IR Dump After {pass} on f ***\ndefine i8 @f(i8 %x) {{\n  {body}\n  ret i8 %y\n}}\n")
+    };
+    let passes =
+        [("First", "%y = shl i8 %x, 2"), ("Idle", "%y = shl i8 %x, 2"), ("Lossy", "%y = shl i8 %x, 1")];
+    let dump: String = passes.map(|(pass, body)| copy(pass, body)).concat();
+    expect![[r#"
+          After First, and 1 more  ??????00
+          After Lossy              ???????0 lost bit 1
+    "#]]
+    .assert_eq(why("known-bits", &dump, "%y").split_once("From pass to pass\n").unwrap().1);
+}
+
+#[test]
+fn precise_steps_are_rounds() {
+    expect![[r#"
+        Nothing is known of %x: it is an argument.
+        %c is ?: from %x <u 16.
+        A cycle runs through %i. Hope for the best: start with no value at all. At worst, %i is 0??????? 0 to 99.
+        Round 1.
+          %i is 00000000: what the PHI's inputs share.
+          %next is 00000100: from %i + 4.
+        Round 2.
+          %i is 00000?00: what the PHI's inputs share.
+          %next is 0000??00 4 to 8: from %i + 4.
+        Round 3.
+          %i is 0000??00 0 to 8: what the PHI's inputs share.
+          %next is 0000??00 4 to 12: from %i + 4.
+        Round 4.
+          %i keeps changing, so it is widened to 0?????00 0 to 96.
+          %i is 0?????00 0 to 96: what the PHI's inputs share.
+          %next is 0?????00 4 to 100: from %i + 4.
+          %next is 0?????00 4 to 96: %next <u 100, on the edge %loop → %loop.
+          %i is 0?????00 0 to 92: %next <u 100, on the edge %loop → %loop.
+        Round 5.
+        Round 5 changed nothing, so these facts hold on every trip.
+        %x is 0000????: %x <u 16, on the edge %entry → %loop.
+        %twice is 000????0: from %x << 1.
+        A cycle runs through %sum. Hope for the best: start with no value at all.
+        Round 1.
+          %sum is 00000001: what the PHI's inputs share.
+          %mixed is 000????1: from %sum ^ %twice.
+        Round 2.
+          %sum is 000????1: what the PHI's inputs share.
+        Round 3.
+        Round 3 changed nothing, so these facts hold on every trip.
+        %more is ?: from %next <u 100.
+        %r is 000????1: what the PHI's inputs share.
+    "#]].assert_eq(&steps("known-bits", LOOP));
+}
