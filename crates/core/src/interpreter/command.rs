@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Datum, End, Inputs, Observer, Outcome, execute, input_terms};
 use crate::analysis::Analysis;
 use crate::context::Context;
-use crate::meaning::{Op, Term};
+use crate::meaning::{Op, Term, WIDEST};
 use crate::report::{Annotation, Change, Focus, Sink, Step, TableHeading, Trace};
 use crate::rich;
 use crate::view::{About, Explanation, Piece, Rich, Settings, Switch, SwitchKind, Tone, counted};
@@ -64,21 +64,32 @@ pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis
     let mut inputs = Inputs { values: Vec::new(), noise, step_limit: settings.number(&LIMIT) };
     let mut unused = Vec::new();
     for (name, text) in settings.entries(&SET) {
-        let named = input_terms(cx).filter(|&term| is_named(cx, term, name));
-        let given = inputs.values.len();
-        inputs
-            .values
-            .extend(named.filter_map(|term| Some((term, parse_number(text, cx.meaning()[term].width())?))));
-        unused.extend((inputs.values.len() == given).then(|| format!("{name}={text}")));
+        let mut is_used = false;
+        for input in input_terms(cx) {
+            let earlier = inputs.values.iter().find(|(given, _)| *given == input).map(|(_, value)| value);
+            if let Some(value) = after_setting(cx, input, earlier, name, text) {
+                inputs.values.retain(|(given, _)| *given != input);
+                inputs.values.push((input, value));
+                is_used = true;
+            }
+        }
+        unused.extend((!is_used).then(|| format!("{name}={text}")));
     }
     let outcome = execute(cx, &inputs, &mut ());
     Run { cx, inputs, unused, outcome }
 }
 
-fn is_named(cx: &Context, input: Term, name: &str) -> bool {
+/// An input's value, if the setting names it or a register that overlaps it.
+fn after_setting(cx: &Context, input: Term, earlier: Option<&Int>, name: &str, text: &str) -> Option<Int> {
+    let width = Some(cx.meaning()[input].width()).filter(|&width| width > 0)?;
     match (&cx.meaning()[input].op, name.strip_prefix('$')) {
-        (Op::Register(register), Some(name)) => cx.target().registers_start_together(register, name),
-        _ => cx.meaning().name(cx.function(), input) == name,
+        (Op::Register(register), Some(name)) => cx.target().after_setting(
+            register,
+            earlier.unwrap_or(&Int::zero(width)),
+            name,
+            &parse_number(text, WIDEST)?,
+        ),
+        _ => parse_number(text, width).filter(|_| cx.meaning().name(cx.function(), input) == name),
     }
 }
 

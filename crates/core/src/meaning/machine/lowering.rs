@@ -165,9 +165,8 @@ impl<'a> Lowering<'a> {
         if row.effects.contains(Effects::CONTROL) {
             self.transfers.push(Transfer::Unknown);
         }
-        if !row.effects.contains(Effects::CALL)
-            && !(row.results == Results::Unknown && row.effects == Effects::CONTROL)
-        {
+        let only_branches = row.results == Results::Unknown && row.effects == Effects::CONTROL;
+        if !row.effects.contains(Effects::CALL) && !only_branches {
             self.notes.unexplained.push(self.inst);
         }
         let is_pure = matches!(row.results, Results::Pure | Results::Computed | Results::Native)
@@ -342,10 +341,7 @@ impl<'a> Lowering<'a> {
             self.registers.set(root, Content::Ambiguous);
         }
         for (view, datum, upper) in std::mem::take(&mut self.writes) {
-            let is_contested = view
-                .roots
-                .iter()
-                .fold(false, |is_contested, &root| self.note_for_bundle(root) || is_contested);
+            let is_contested = view.roots.iter().filter(|&&root| self.note_for_bundle(root)).count() > 0;
             match datum {
                 Datum::Unchanged => {}
                 Datum::Bits(term) if !is_contested && !self.may_have_left && view.role != Role::Flags => {

@@ -16,7 +16,7 @@ impl Lowering<'_> {
         let explicit = &operands[..operands.iter().take_while(|operand| !operand.is_implicit()).count()];
         let (result, term) = match (self.opcode(), explicit) {
             ("PHI" | "G_PHI", [result, ..]) => return self.phi(result),
-            ("KILL", _) if operands.iter().all(|operand| operand.value().is_none()) => {
+            ("KILL", _) if self.function[self.inst].results.is_empty() => {
                 return self.keep_alive();
             }
             ("COPY" | "KILL" | "G_CONSTANT_FOLD_BARRIER", [result, source])

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use irlens_ir::{Function, Module, OperandKind};
+use irlens_ir::{Function, Int, Module, OperandKind};
 
 use super::table::{Register, Row, Table};
 use crate::meaning::Op;
@@ -151,10 +151,24 @@ impl Target {
         self.table().layout.register(name, self.register_width())
     }
 
-    /// Whether two registers have the same lowest bit, as `w0` and `x0` have.
-    pub fn registers_start_together(self, one: &str, other: &str) -> bool {
-        let start = |name| self.register(name).map(|register| (register.roots[0].clone(), register.offset));
-        one == other || start(one).is_some_and(|one| Some(one) == start(other))
+    /// What `register` holds, given that it held `old`, once `other` is set to a number. None if
+    /// the two have no bit in common.
+    pub fn after_setting(self, register: &str, old: &Int, other: &str, number: &Int) -> Option<Int> {
+        if register == other {
+            return Some(number.resize(old.width()));
+        }
+        let (register, other) = (self.register(register)?, self.register(other)?);
+        let root = register.roots.iter().find(|root| other.roots.contains(root))?;
+        // Both are laid out along one row of bits, in which the shared root starts at `span`.
+        let span = register.width.max(other.width).max(old.width()) * 2;
+        let start = |part: &Register| {
+            let before = part.roots.iter().take_while(|earlier| *earlier != root).count() as u32;
+            span + part.offset - before * (part.width / part.roots.len() as u32)
+        };
+        let moved =
+            |bits: Int| bits.resize(span * 3).shl(start(&other)).lshr(start(&register)).resize(old.width());
+        let changed = moved(Int::low_bits(number.width(), other.width.min(number.width())));
+        (!changed.is_zero()).then(|| old.and(&changed.not()).or(&moved(number.clone()).and(&changed)))
     }
 
     /// What a table calls `XLEN`: the width of an address register, or 0 if that is not known.

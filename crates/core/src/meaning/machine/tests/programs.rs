@@ -130,3 +130,18 @@ fn every_condition_of_a_sum_a_difference_and_a_mask_is_exact() {
         }
     }
 }
+
+#[test]
+fn a_setting_reaches_every_register_that_overlaps_it() {
+    let values = |target, body, names: &[&str], numbers: &[u64]| {
+        let numbers: Vec<_> = numbers.iter().map(|&number| Int::new(64, number)).collect();
+        let ran = with_function(target, body, |function| run(function, names, &numbers, 0));
+        let values = ran["values"].as_array().unwrap().iter();
+        values.map(|value| value["value"].as_str().unwrap().parse().unwrap()).collect::<Vec<u64>>()
+    };
+    let pair = "%0:doubleregs = COPY $d1\n%1:intregs = COPY $r3";
+    assert_eq!(values("hexagon", pair, &["$r2", "$r3"], &[5, 7]), [7 << 32 | 5, 7]);
+    assert_eq!(values("hexagon", pair, &["$d1"], &[7 << 32 | 5]), [7 << 32 | 5, 7]);
+    let bytes = "%0:gr8 = COPY $ah\n%1:gr8 = COPY $al\n%2:gr64 = COPY $rax";
+    assert_eq!(values("x86_64", bytes, &["$eax", "$al"], &[0x1234, 0x56]), [0x12, 0x56, 0x1256]);
+}
