@@ -80,7 +80,7 @@ fn phi_mismatch(cx: &Context, phi: Inst) -> Option<Diagnostic> {
     let function = cx.function();
     let block = function[phi].block;
     let problem = |message: String| Some(Diagnostic::new(severity(cx), function[phi].span, message));
-    let earlier = function.insts_of(block).take((phi.as_u32() - function[block].insts.start) as usize);
+    let earlier = (function[block].insts.start..phi.as_u32()).map(Inst::from_u32);
     if earlier.rev().find(|&inst| !is_debug(cx, inst)).is_some_and(|inst| !function.is_phi(inst)) {
         return problem("a PHI must come before the other instructions of its block".into());
     }

@@ -1,7 +1,7 @@
 //! A loop's exits, split into the tests that each suffice to leave.
 
 use cranelift_entity::SecondaryMap;
-use irlens_ir::{Block, Int, IntPredicate};
+use irlens_ir::{Block, Inst, Int, IntPredicate, MemoryFlags};
 
 use super::algebra::Expr;
 use super::chains::Site;
@@ -28,11 +28,19 @@ pub struct Test {
 /// condition, and no edge shows that.
 pub fn hidden_returns(cx: &Context) -> SecondaryMap<Loop, Option<Block>> {
     let (loops, mut found) = (cx.loops(), SecondaryMap::new());
+    let may_return = |last: Inst| {
+        let data = &cx.function()[last];
+        data.results.is_empty()
+            && !data.memory_operands().iter().any(|access| access.flags.contains(MemoryFlags::STORE))
+    };
     for &block in cx.cfg().reverse_post_order().iter().filter(|_| cx.function().is_mir()) {
         let mut around = loops.innermost(block).filter(|_| match cx.meaning().exit(block) {
             Exit::Return(_) => true,
             // With more successors it is a jump through a table.
-            Exit::Unknown => cx.cfg().successors(block).len() <= 2,
+            Exit::Unknown => {
+                cx.cfg().successors(block).len() <= 2
+                    && cx.function().last_inst(block).is_some_and(may_return)
+            }
             _ => false,
         });
         while let Some(this) = around.filter(|&this| Option::is_none(&found[this])) {

@@ -89,7 +89,9 @@ impl<'a> Evolution<'a> {
     }
 
     fn learn(&mut self, holds: Expr, guard: &'a Condition) {
-        let Node::Compare(predicate, left, right) = self.algebra[holds].node else { return };
+        let Node::Compare(predicate, left, right) = self.algebra[holds].node else {
+            return self.confine(holds, Some(Interval::new(1, 1)), guard);
+        };
         let (predicate, left, right) = self.unextended(ascending(predicate, left, right));
         let width = self.algebra[left].width;
         let (left_range, right_range) = (self.range(left), self.range(right));

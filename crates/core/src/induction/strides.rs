@@ -59,9 +59,15 @@ impl Evolution<'_> {
             let first = strides.next()??;
             strides.all(|other| other.as_ref() == Some(&first)).then_some(first)
         });
-        let rises = matches!(&signed, Some(Stride::Fixed(gain)) if *gain > IBig::ZERO);
-        let stays_positive = rises && self.bounds(start, true).low >= IBig::ZERO;
-        [unsigned.or_else(|| signed.clone().filter(|_| stays_positive)), signed]
+        [unsigned.or_else(|| self.as_unsigned(signed.clone(), start)), signed]
+    }
+
+    /// What rises from zero or above without wrapping as signed does not wrap as unsigned either.
+    pub fn as_unsigned(&mut self, signed: Option<Stride>, start: Expr) -> Option<Stride> {
+        signed.filter(|stride| {
+            matches!(stride, Stride::Fixed(gain) if *gain > IBig::ZERO)
+                && self.bounds(start, true).low >= IBig::ZERO
+        })
     }
 
     fn stride_of_bump(&mut self, bump: Term, variable: Expr, signed: bool, this: Loop) -> Option<Stride> {

@@ -21,7 +21,7 @@ use crate::context::Context;
 use crate::report::{Annotation, Focus, Place, Sink, Step, Trace};
 use crate::rewrite::Edit;
 use crate::rich;
-use crate::view::{About, Explanation, Piece, Rich, Settings, Tone};
+use crate::view::{About, Explanation, Piece, Rich, Settings, Tone, counted};
 
 pub(crate) static ABOUT: About = About {
     command: "promote",
@@ -158,9 +158,9 @@ impl Analysis for Promotion<'_> {
             return Explanation::new("Only the stack slots of IR can be promoted");
         }
         Explanation::new(format!(
-            "{} of {} stack slots can be SSA values",
+            "{} of {} can be promoted",
             self.promoted().count(),
-            self.slots.len()
+            counted(self.slots.len(), "stack slot")
         ))
     }
 

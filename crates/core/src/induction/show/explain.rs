@@ -13,7 +13,7 @@ use crate::induction::exits::Test;
 use crate::induction::solve::Outcome;
 use crate::meaning::{Exit, Op, Term};
 use crate::report::Place;
-use crate::view::{Action, Explanation, Mode, Piece, Rich};
+use crate::view::{Action, Explanation, Mode, Piece, Rich, counted};
 use crate::{promote, rich};
 
 /// Lists and derivations are cut after this many lines.
@@ -26,7 +26,7 @@ impl Report<'_> {
             0 => Explanation::new("This function has no loop"),
             1 => self.explain_loop(Loop::from_u32(0)),
             count => {
-                let mut explanation = Explanation::new(format!("{count} loops"));
+                let mut explanation = Explanation::new(counted(count, "loop"));
                 self.add_promotion_notice(None, &mut explanation);
                 for this in loops.all().take(MOST_LINES) {
                     explanation.line(

@@ -123,13 +123,24 @@ impl Evolution<'_> {
                 let (fixed, changing) =
                     if self.is_invariant(left, site.this) { (left, right) } else { (right, left) };
                 if !self.is_invariant(fixed, site.this) {
-                    return Obstacle::Conjunction.into();
+                    return self.solve_both(left, right, site);
                 }
                 let outcome = self.solve_in_closed_form(changing, site);
                 self.only_if(outcome, fixed, site)
             }
             _ => Obstacle::NoRecurrence(self.chain(leaves, site, &mut Vec::new()).err().unwrap_or(leaves))
                 .into(),
+        }
+    }
+
+    /// Two changing conditions that must hold at once do so if both first hold in the same iteration.
+    fn solve_both(&mut self, left: Expr, right: Expr, site: Site) -> Outcome {
+        let [left, right] = [left, right].map(|part| self.solve_in_closed_form(part, site));
+        let is_sure = |solution: &Solution| self.algebra.is_one(solution.provided);
+        match (left.exact(), right.exact()) {
+            _ if matches!(left, Outcome::Never) || matches!(right, Outcome::Never) => Outcome::Never,
+            (Some(one), Some(other)) if one.first == other.first && is_sure(one) && is_sure(other) => left,
+            _ => Obstacle::Conjunction.into(),
         }
     }
 

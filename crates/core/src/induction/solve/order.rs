@@ -97,7 +97,10 @@ impl Evolution<'_> {
             }
             Some(pace) if pace.is_negative() && pace != pace.neg() => self.retreat(race, pace.neg()),
             _ => {
-                let stride = self.stride(value, order.signed, site);
+                let stride = self.stride(value, order.signed, site).or_else(|| {
+                    let as_signed = self.stride(value, true, site);
+                    self.as_unsigned(as_signed, counter.start)
+                });
                 self.approach(race, pace, stride)
             }
         }

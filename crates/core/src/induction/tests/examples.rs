@@ -39,6 +39,7 @@ fn counts_of_simple_loops() {
         ("0", "add i32 %i, 4", "ult i32 %i, %n"),
         ("0", "add i32 %i, 3", "ult i32 %i, %n"),
         ("0", "add nsw i32 %i, 3", "slt i32 %i, %n"),
+        ("0", "add nsw i32 %i, 7", "ult i32 %next, %n"),
         ("0", "add nsw i32 %i, %s", "slt i32 %i, %n"),
         ("0", "add i32 %i, %s", "slt i32 %i, %n"),
         ("9", "add i32 %i, -1", "ult i32 %i, %n"),
@@ -71,6 +72,7 @@ fn counts_of_simple_loops() {
         0; add i32 %i, 4; ult i32 %i, %n  →  ((%n + 3) /u 4) + 1 trips, if it ends
         0; add i32 %i, 3; ult i32 %i, %n  →  ((%n + 2) /u 3) + 1 trips under an assumption
         0; add nsw i32 %i, 3; slt i32 %i, %n  →  ((smax(%n, 0) + 2) /u 3) + 1 trips
+        0; add nsw i32 %i, 7; ult i32 %next, %n  →  ((umax(%n, 7) - 1) /u 7) + 1 trips
         0; add nsw i32 %i, %s; slt i32 %i, %n  →  ((umax(%s, 1) + smax(%n, 0) - 1) /u umax(%s, 1)) + 1 trips, if it ends
         0; add i32 %i, %s; slt i32 %i, %n  →  ((umax(%s, 1) + smax(%n, 0) - 1) /u umax(%s, 1)) + 1 trips under an assumption
         9; add i32 %i, -1; ult i32 %i, %n  →  (%n >u 9 ? 10 : 0) + 1 trips
@@ -264,6 +266,17 @@ fn several_exits_give_a_minimum_or_a_maximum() {
         no match, since the compare does not directly read the result of such an add
     "#]]
     .assert_eq(&search("%x"));
+}
+
+#[test]
+fn a_symbolic_maximum_does_not_wrap_beside_a_smaller_constant_one() {
+    let body = "%i = phi i8 [ 0, %entry ], [ %next, %body ]\n%more = icmp ne i8 %i, %n\n\
+                br i1 %more, label %body, label %exit\nbody:\n%next = add i8 %i, 1\n\
+                %x = load i8, ptr %p, !range !{i8 0, i8 9}\n%below = icmp ult i8 %i, %x\n\
+                br i1 %below, label %loop, label %exit";
+    let text = looping("ptr %p, i8 %n", "", body);
+    expect!["Loop %loop: at most zext16(%n) + 1 trips"].assert_eq(summary("loops", &text).lines().next().unwrap());
+    assert_eq!(json("loops", &text)["loops"][0]["max_trip_count"], "9");
 }
 
 #[test]
