@@ -25,6 +25,23 @@ pub fn serve(shell: &mut Shell, build: Build, port: u16) -> Result<()> {
 pub fn dist(shell: &mut Shell, build: Build) -> Result<()> {
     trunk(shell, "build --dist dist", build)?.run()?;
     eprintln!("The site is in dist/.");
+    if !build.dev {
+        report_first_load()?;
+    }
+    Ok(())
+}
+
+/// What a first visit downloads before it shows annotations, compressed as by `gzip -9`.
+fn report_first_load() -> Result<()> {
+    let mut total = 0;
+    for file in files_under(Path::new("dist"))? {
+        if file.extension().is_some_and(|extension| extension != "md") {
+            let bytes = miniz_oxide::deflate::compress_to_vec(&fs::read(&file)?, 9).len();
+            eprintln!("{:>6} KB  {}", bytes.div_ceil(1000), file.display());
+            total += bytes;
+        }
+    }
+    eprintln!("{:>6} KB  for the first load, gzipped", total.div_ceil(1000));
     Ok(())
 }
 

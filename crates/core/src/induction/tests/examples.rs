@@ -275,7 +275,8 @@ fn a_symbolic_maximum_does_not_wrap_beside_a_smaller_constant_one() {
                 %x = load i8, ptr %p, !range !{i8 0, i8 9}\n%below = icmp ult i8 %i, %x\n\
                 br i1 %below, label %loop, label %exit";
     let text = looping("ptr %p, i8 %n", "", body);
-    expect!["Loop %loop: at most zext16(%n) + 1 trips"].assert_eq(summary("loops", &text).lines().next().unwrap());
+    expect!["Loop %loop: at most zext16(%n) + 1 trips"]
+        .assert_eq(summary("loops", &text).lines().next().unwrap());
     assert_eq!(json("loops", &text)["loops"][0]["max_trip_count"], "9");
 }
 
