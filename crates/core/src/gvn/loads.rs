@@ -2,6 +2,7 @@
 
 use irlens_ir::{AtomicOrdering, Block, Inst, Type};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::draft::{Holder, Reason};
 use super::events::Event;
@@ -188,7 +189,7 @@ impl Pass<'_> {
     /// A load of another type, size or tag has another number, but may have read the same bytes.
     fn earlier_load(&self, read: &Read, clobber: State, position: Position) -> Option<Supply> {
         let Address { root, offset } = self.table[read.pointer].address;
-        let mut starts = [0, 1, 3, 7, 15].map(|low| offset & !low).to_vec();
+        let mut starts = SmallVec::from([0, 1, 3, 7, 15].map(|low| offset & !low));
         starts.dedup();
         starts.into_iter().find_map(|start| {
             let loads = self.reads.get(&Address { root, offset: start })?;

@@ -1,7 +1,7 @@
 //! The pass itself: it visits blocks in reverse post-order, numbers each term, and replaces it if
 //! something with that number dominates it.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use irlens_ir::{Block, Function, Inst, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -44,6 +44,8 @@ pub(super) struct Pass<'a> {
     pub joins: SecondaryMap<Block, Option<Block>>,
     /// The first instruction of the block being visited after which the rest may not run.
     pub first_barrier: Option<Inst>,
+    /// What a number has been translated to in this round, by block and predecessor.
+    pub translations: FxHashMap<(Number, Block, Block), Number>,
     pub reads: Reads,
     /// The joins at which a search for a number has failed in this round.
     pub dead_ends: FxHashMap<(Block, Number), Obstacle>,
@@ -61,8 +63,16 @@ pub(super) struct Pass<'a> {
     needs_another_round: bool,
 }
 
+/// A map that need not grow entry by entry.
+fn filled<K: EntityRef, V: Clone + Default>(count: usize) -> SecondaryMap<K, V> {
+    let mut map = SecondaryMap::new();
+    map.resize(count);
+    map
+}
+
 impl<'a> Pass<'a> {
     pub fn run(cx: &'a Context<'a>, switches: Switches, recorder: Recorder) -> Pass<'a> {
+        let terms = cx.meaning().term_count();
         let mut pass = Pass {
             cx,
             function: cx.function(),
@@ -70,28 +80,30 @@ impl<'a> Pass<'a> {
             memory: Memory::new(cx, Mode::Precise),
             switches,
             table: Table::new(cx),
-            numbers: SecondaryMap::with_capacity(cx.meaning().term_count()),
+            numbers: filled(terms),
             leaders: Scoped::new(cx.dominators()),
             equalities: Scoped::new(cx.dominators()),
             phis: FxHashMap::default(),
             joins: SecondaryMap::new(),
             first_barrier: None,
+            translations: FxHashMap::default(),
             reads: Reads::default(),
             dead_ends: FxHashMap::default(),
-            clobbers: SecondaryMap::new(),
-            draft: Draft::default(),
+            clobbers: filled(cx.function().insts.len()),
+            draft: Draft { replacements: filled(terms), ..Draft::default() },
             losses: Losses::default(),
             recorder,
             finished: EntitySet::new(),
             waiting: EntitySet::new(),
             round: 0,
-            touched: SecondaryMap::new(),
+            touched: filled(terms),
             needs_another_round: true,
         };
         pass.number_given_terms();
         while pass.round < MOST_ROUNDS && std::mem::take(&mut pass.needs_another_round) {
             pass.round += 1;
             pass.dead_ends.clear();
+            pass.translations.clear();
             pass.recorder.begin_round(pass.round);
             cx.cfg().reverse_post_order().iter().for_each(|&block| pass.visit_block(block));
         }

@@ -110,9 +110,24 @@ impl<'a> Pass<'a> {
         if self.is_above(self.table[number].home, block) {
             return Some(number);
         }
-        if let Some(input) = self.input_of_phi(number, block, from) {
-            return Some(self.number_of(input));
+        if let Some(&known) = self.translations.get(&(number, block, from)) {
+            return Some(known);
         }
+        let translated = match self.input_of_phi(number, block, from) {
+            Some(input) => self.number_of(input),
+            None => self.translate_operation(number, block, from, depth)?,
+        };
+        self.translations.insert((number, block, from), translated);
+        Some(translated)
+    }
+
+    fn translate_operation(
+        &mut self,
+        number: Number,
+        block: Block,
+        from: Block,
+        depth: u32,
+    ) -> Option<Number> {
         let expression = &self.table[number].expression;
         if matches!(expression.operator, Operator::Unique(_))
             || expression.state.is_some()

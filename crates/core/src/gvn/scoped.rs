@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use irlens_ir::{Block, Function, Inst};
 
 use super::table::Number;
@@ -65,6 +65,9 @@ impl<'a, T: Copy> Scoped<'a, T> {
     }
 
     pub fn insert(&mut self, number: Number, from: Position, item: T) {
+        if self.first.get(number).is_none() {
+            self.first.resize(2 * number.index() + 64);
+        }
         match &mut self.first[number] {
             empty @ None => *empty = Some((from, item)),
             Some(_) => drop(self.others.insert(self.key(number, from), (from, item))),

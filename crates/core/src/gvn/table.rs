@@ -90,7 +90,7 @@ pub(super) struct Table<'a> {
 
 impl Expression {
     pub fn new(operator: Operator, ty: Type, operands: &[Number]) -> Expression {
-        Expression { operator, ty, operands: operands.into(), state: None, is_part: false }
+        Expression { operator, ty, operands: Operands::from_slice(operands), state: None, is_part: false }
     }
 
     pub fn op(&self) -> Option<&Op> {

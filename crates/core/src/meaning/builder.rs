@@ -218,7 +218,7 @@ impl<'a> Builder<'a> {
         };
         let data = &mut self.meaning.terms[term];
         data.op = op;
-        data.args = args.into();
+        data.args = smallvec::SmallVec::from_slice(args);
     }
 
     fn fits(&self, op: &Op, shape: Shape, args: &[Term]) -> bool {
@@ -317,7 +317,7 @@ impl TermData {
     fn new(op: Op, shape: Shape, args: &[Term]) -> TermData {
         TermData {
             op,
-            args: args.into(),
+            args: smallvec::SmallVec::from_slice(args),
             shape,
             flags: Flags::empty(),
             inst: None,

@@ -192,17 +192,9 @@ impl Parser<'_> {
 
 /// The end of a body that is open at `at`: after its closing brace, or before the next entity.
 fn body_end(text: &str, mut at: usize) -> usize {
-    const STOPS: [bool; 256] = {
-        let (mut stops, bytes, mut index) = ([false; 256], b"{}\";\n/", 0);
-        while index < bytes.len() {
-            stops[bytes[index] as usize] = true;
-            index += 1;
-        }
-        stops
-    };
     let bytes = text.as_bytes();
     let mut depth = 0_usize;
-    while let Some(skipped) = bytes[at..].iter().position(|&byte| STOPS[usize::from(byte)]) {
+    while let Some(skipped) = next_stop(&bytes[at..]) {
         at += skipped + 1;
         match bytes[at - 1] {
             b'{' => depth += 1,
@@ -220,6 +212,23 @@ fn body_end(text: &str, mut at: usize) -> usize {
         }
     }
     text.trim_end().len()
+}
+
+/// The first byte that can matter to where a body ends.
+fn next_stop(bytes: &[u8]) -> Option<usize> {
+    const STOPS: [bool; 256] = {
+        let (mut stops, bytes, mut index) = ([false; 256], b"{}\";\n/", 0);
+        while index < bytes.len() {
+            stops[bytes[index] as usize] = true;
+            index += 1;
+        }
+        stops
+    };
+    let is_stop = |byte: &u8| STOPS[usize::from(*byte)];
+    // Eight bytes share one branch.
+    let has_stop = |chunk: &[u8; 8]| chunk.iter().fold(false, |found, byte| found | is_stop(byte));
+    let clear = 8 * bytes.as_chunks().0.iter().take_while(|chunk| !has_stop(chunk)).count();
+    bytes[clear..].iter().position(is_stop).map(|at| clear + at)
 }
 
 fn begins_entity(line: &str) -> bool {
