@@ -61,7 +61,6 @@ impl<'m> Machine<'m, '_> {
             Op::Opaque(name) => {
                 match in_lane_zero(name, args.first().and_then(|first| first.int()), data.width()) {
                     Some(value) => Ok(Datum::Int(value)),
-                    None if matches!(args.first(), Some(Datum::Unknown(_))) => Ok(args[0].clone()),
                     None => unknown(format!("`{name}` is not an integer operation that we run")),
                 }
             }
