@@ -1,0 +1,174 @@
+// The page around the analyses: input, the editor, exports, and a worker that fails.
+
+import { readFileSync } from "node:fs";
+import { expect, type Page, test } from "@playwright/test";
+import {
+  annotations, beside, button, choose, example, explanation, pane, paste, press, sentence, settled, source, start, TABS, visit, word,
+} from "./support/page";
+import { functionNamed } from "./support/session";
+
+async function open(page: Page, name: string, buffer: Buffer) {
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Open…").click();
+  await (await chooser).setFiles({ name, mimeType: "text/plain", buffer });
+}
+
+test("every example opens with results and no problem", async ({ page }) => {
+  await visit(page);
+  await button(page, "Examples").click();
+  const titles = await page.getByRole("dialog").getByRole("listitem").allTextContents();
+  await page.keyboard.press("Escape");
+  expect(titles.length).toBeGreaterThan(5);
+  for (const title of titles) {
+    await press(page, "Examples");
+    await press(page, title);
+    await expect(annotations(page).or(page.getByRole("list", { name: "Passes" })), title).toContainText(/\S/);
+    await expect(page.getByRole("list", { name: "Problems" }), title).toBeHidden();
+  }
+});
+
+test("markup in a name stays text on every tab and in an export", async ({ page }) => {
+  const name = "<img src=x onerror=alert(1)>";
+  await start(page, "Names", `define i8 @"${name}"(i8 %"<b>x") {\n"<i>e":\n  %"${name}" = or i8 %"<b>x", 1\n  ret i8 %"${name}"\n}`);
+  await word(page, " = or", `%"${name}"`).click();
+  for (const tab of TABS) {
+    await choose(page, tab);
+    await expect(explanation(page)).toContainText(name);
+    await expect(pane(page, "Graph")).toContainText("<i>e");
+    await expect(page.locator("img[src=x], main :is(b, i)")).toHaveCount(0);
+  }
+  await button(page, "Export").click();
+  await page.getByRole("radio", { name: "Graph as SVG" }).check();
+  await expect(page.getByRole("group", { name: "Preview" })).toContainText("&lt;i&gt;e");
+});
+
+test("an error is located, and the last good annotations stay, dimmed", async ({ page }) => {
+  await start(page, "Known bits", functionNamed("f"));
+  await word(page, "%low = and", "and").dblclick();
+  await page.keyboard.type("nand");
+  await expect(page.getByRole("list", { name: "Problems" })).toContainText(/error\s*2:10.*nand/);
+  await expect(source(page).locator(".cm-lintRange-error")).toHaveText("nand");
+  await expect(annotations(page)).toContainText("0000????");
+  await expect(page.locator(".annotation").first()).toHaveCSS("opacity", "0.5");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(page.getByRole("list", { name: "Problems" })).toBeHidden();
+  await expect(page.locator(".annotation").first()).toHaveCSS("opacity", "1");
+});
+
+test("what was assumed, what has no meaning, and what is not SSA are all said", async ({ page }) => {
+  await start(page, "Known bits", "%1:_(s32) = G_NEW_IDEA %0\n%2:_(s32) = G_ADD %1, %1\n");
+  await expect(page.getByText(/\d assumptions?/)).toBeVisible();
+  await expect(page.locator("summary", { hasText: "no meaning" })).toContainText("G_NEW_IDEA");
+  await paste(page, "%0:_(s32) = G_CONSTANT i32 1\n%0:_(s32) = G_CONSTANT i32 2\n");
+  await expect(explanation(page)).toContainText("not in SSA form");
+  await paste(page, "#include <stdio.h>\nint main(void) {\n  return 0;\n}\n");
+  await expect(page.getByRole("list", { name: "Problems" })).toContainText("clang");
+});
+
+test("a file is opened or dropped, UTF-16 is read, and one over the limit is refused", async ({ page }) => {
+  await visit(page);
+  await open(page, "wide.ll", Buffer.from(`\ufeff${functionNamed("wide").replaceAll("\n", "\r\n")}`, "utf16le"));
+  await expect(source(page)).toContainText("@wide");
+  await expect(annotations(page)).toContainText("00????00");
+
+  const drop = (text: string, times: number) =>
+    source(page).evaluate((editor, parts) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([parts.text.repeat(parts.times)], "dropped.ll"));
+      editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, { text, times });
+  await drop(functionNamed("dropped"), 1);
+  await expect(source(page)).toContainText("@dropped");
+  await drop(";", (64 << 20) + 1);
+  await expect(page.getByRole("alert")).toContainText("limit of 64 MB");
+  await expect(source(page)).toContainText("@dropped");
+});
+
+test("a function is found by the picker's filter, or by a click in it", async ({ page }) => {
+  await start(page, "Known bits", Array.from({ length: 500 }, (_, index) => functionNamed(`f${index}`)).join(""));
+  const picker = page.getByRole("button", { name: /^Function/ });
+  await picker.click();
+  await page.keyboard.type("f471");
+  await page.keyboard.press("Enter");
+  await expect(picker).toContainText("@f471");
+  await expect(page.locator(`.annotation[data-line="${471 * 5 + 1}"]`)).toBeInViewport();
+  await word(page, "@f472", "%x").click();
+  await expect(picker).toContainText("@f472");
+});
+
+test("the editor finds definitions and uses, and explains opcodes", async ({ page }) => {
+  await start(page, "Known bits", example("first.ll"));
+  await word(page, "ret i16", "%new").click();
+  await page.keyboard.press("Shift+F12");
+  await expect(page.getByRole("list", { name: "Uses" }).getByRole("listitem")).toHaveText([/phi/, /ret/]);
+  await page.keyboard.press("F12");
+  await expect.poll(() => page.evaluate(() => getSelection().anchorNode.parentElement.closest(".cm-line").textContent)).toContain("%new = add");
+  await word(page, "%even =", "shl").hover();
+  await expect(page.locator(".hover-help")).toContainText(/Shifts left.*%word << 1/);
+});
+
+test("keys step, play and open the help, but not while typing", async ({ page }) => {
+  await start(page, "Names", functionNamed("f"));
+  const slider = page.getByRole("slider", { name: "Steps taken" });
+  await explanation(page).click();
+  for (const [key, taken] of [["Home", "0"], ["ArrowRight", "1"], ["PageDown", "2"], ["ArrowLeft", "1"]]) {
+    await page.keyboard.press(key);
+    await expect(slider).toHaveValue(taken);
+  }
+  await source(page).press("ArrowRight");
+  await source(page).press("F8");
+  await expect(slider).toHaveValue("2");
+  await source(page).blur();
+  await page.keyboard.press("Space");
+  await expect(sentence(page)).toContainText("The finished result");
+  await expect(button(page, "Play")).toBeVisible();
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog", { name: "Help" })).toContainText("-emit-llvm");
+});
+
+test("an export downloads what its preview shows", async ({ page }) => {
+  await start(page, "Known bits", example("pack.mir"));
+  await button(page, "Export").click();
+  const preview = page.getByRole("group", { name: "Preview" });
+  for (const [form, part] of [["Listing as Markdown", "```llvm"], ["JSON", '"sign_bits"'], ["Graph as DOT", "digraph"], ["lit test", "KnownBits:000?????"]]) {
+    await page.getByRole("radio", { name: form }).check();
+    await expect(preview).toContainText(part);
+  }
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Download" }).click();
+  expect((await download).suggestedFilename()).toBe("pack.known-bits.mir");
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(await preview.textContent());
+});
+
+test("a long run shows progress and can be cancelled, and the page goes on", async ({ page }) => {
+  const endless = "define void @f() {\nentry:\n  br label %loop\nloop:\n  %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n  %next = mul i64 %i, 3\n  br label %loop\n}\n";
+  await start(page, "Known bits", endless);
+  await choose(page, "Run");
+  await page.getByRole("spinbutton", { name: "Step limit" }).fill("100000000");
+  await expect(page.getByRole("progressbar", { name: "Running" })).toBeVisible();
+  await button(page, "Cancel").click();
+  await expect(page.getByRole("alert")).toContainText("cancelled");
+  await page.getByRole("spinbutton", { name: "Step limit" }).fill("50");
+  await expect(pane(page, "Run")).toContainText("Instructions run: 50");
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("a panic in the worker is reported, and the text stays", async ({ page }) => {
+  // A message that the worker cannot decode makes it panic as a fault in an analysis would.
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      post.call(this, document.body.hasAttribute("data-garble") ? Uint8Array.of(99) : message);
+    };
+  });
+  const text = functionNamed("mine");
+  await start(page, "Names", text);
+  await page.evaluate(() => document.body.toggleAttribute("data-garble"));
+  await page.getByRole("tab", { name: "Known bits" }).click();
+  await expect(page.getByRole("alert")).toContainText(/stopped on a fault.*panicked/s);
+  await expect(source(page)).toContainText("@mine");
+  await page.evaluate(() => document.body.toggleAttribute("data-garble"));
+  await button(page, "Try again").click();
+  await settled(page);
+  await expect(beside(page, text, "%high =")).toContainText("00????00");
+});
