@@ -1,11 +1,26 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
-import { button, choose, example, explanation, paste, press, settled, source, start, TABS, visit, word } from "./support/page";
+import {
+  button,
+  choose,
+  example,
+  explanation,
+  paste,
+  press,
+  settled,
+  source,
+  start,
+  TABS,
+  visit,
+  word,
+} from "./support/page";
 
 async function audit(page: Page, state: string) {
   await settled(page);
   const { violations } = await new AxeBuilder({ page }).analyze();
-  const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
   expect.soft(found, state).toEqual([]);
 }
 
@@ -55,7 +70,9 @@ test("at 390 px the panes stack, and nothing is wider than the screen", async ({
   await page.setViewportSize({ width: 390, height: 800 });
   await visit(page);
   await press(page, "Switches");
-  const [editor, why] = await Promise.all([page.locator(".source"), explanation(page)].map((part) => part.boundingBox()));
+  const [editor, why] = await Promise.all(
+    [page.locator(".source"), explanation(page)].map((part) => part.boundingBox()),
+  );
   expect(why.y).toBeGreaterThanOrEqual(editor.y + editor.height);
   await expect(button(page, "First step")).toBeInViewport();
   for (const tab of [...TABS, "Diff"]) {

@@ -2,13 +2,32 @@
 
 import { expect, test } from "@playwright/test";
 import {
-  annotations, beside, button, choose, example, explanation, pane, paste, press, sentence, settled, source, start, TABS, visit, word,
+  annotations,
+  beside,
+  button,
+  choose,
+  example,
+  explanation,
+  pane,
+  paste,
+  press,
+  sentence,
+  settled,
+  source,
+  start,
+  TABS,
+  visit,
+  word,
 } from "./support/page";
 
-for (const [language, file] of [["IR", "nest.ll"], ["MIR", "sum.aarch64.mir"]]) {
+for (const [language, file] of [
+  ["IR", "nest.ll"],
+  ["MIR", "sum.aarch64.mir"],
+]) {
   test(`pasted ${language} can be stepped forward and back on every tab`, async ({ page }) => {
     await start(page, "Names", example(file));
-    const shown = () => Promise.all([annotations(page), sentence(page), pane(page, "State")].map((part) => part.textContent()));
+    const shown = () =>
+      Promise.all([annotations(page), sentence(page), pane(page, "State")].map((part) => part.textContent()));
     for (const tab of TABS) {
       await choose(page, tab);
       const finished = await annotations(page).textContent();
@@ -45,7 +64,10 @@ test("a step lights its line, says what it found, and adds that to the annotatio
 });
 
 test("each switch of the renamer changes names", async ({ page }) => {
-  const text = example("collisions.mir").replace("    %7:", "    %9:_(p0) = G_BLOCK_ADDR blockaddress(@mix, %ir-block.b)\n    %7:");
+  const text = example("collisions.mir").replace(
+    "    %7:",
+    "    %9:_(p0) = G_BLOCK_ADDR blockaddress(@mix, %ir-block.b)\n    %7:",
+  );
   await start(page, "Names", text);
   await press(page, "Switches");
   const names = async () => (await annotations(page).textContent()).match(/%bb\w+/g);
@@ -68,13 +90,17 @@ test("each switch of the renamer changes names", async ({ page }) => {
 
 test("a diff of two versions shows the change and not the renumbering", async ({ page }) => {
   const before = example("pack.mir");
-  const after = before.replace(/%(\d+)/g, (_, number) => `%${Number(number) + 40}`).replace("i32 31712", "i32 31727");
+  const after = before
+    .replace(/%(\d+)/g, (_, number) => `%${Number(number) + 40}`)
+    .replace("i32 31712", "i32 31727");
   await start(page, "Diff", before);
   await page.getByRole("textbox", { name: "After" }).fill(after);
   const changes = page.getByRole("group", { name: "Changes" });
   await expect(changes.getByRole("insertion")).toHaveText([/G_CONSTANT i32 31727/]);
   await expect(changes.getByRole("deletion")).toHaveText([/G_CONSTANT i32 31712/]);
-  await expect(page.getByRole("group", { name: "Line counts" })).toHaveText(/as written −24 \+24.*stable names −1 \+1/);
+  await expect(page.getByRole("group", { name: "Line counts" })).toHaveText(
+    /as written −24 \+24.*stable names −1 \+1/,
+  );
   await page.getByRole("radio", { name: "Unified" }).check();
   await page.getByRole("checkbox", { name: "Stable names" }).uncheck();
   await expect(changes.getByRole("insertion")).toHaveCount(24);
@@ -85,7 +111,9 @@ test("in a dump, a pass can be picked, and those that changed nothing are marked
   const passes = page.getByRole("list", { name: "Passes" });
   await expect(passes.getByRole("button", { name: "LowerExpect" })).toContainText("unchanged");
   await passes.getByRole("button", { name: "SimplifyCFG" }).click();
-  await expect(page.getByRole("group", { name: "Changes" }).getByRole("insertion").first()).toContainText("select");
+  await expect(page.getByRole("group", { name: "Changes" }).getByRole("insertion").first()).toContainText(
+    "select",
+  );
   await page.getByRole("checkbox", { name: "Changed only" }).check();
   await expect(passes).not.toContainText("unchanged");
 });
@@ -109,12 +137,16 @@ test("shuffling changes the result under dominance, and never under DFS-in", asy
 
 test("a block is selected from either graph, and the editor follows", async ({ page }) => {
   await start(page, "Predicates", example("facts.ll"));
-  await pane(page, "Graph").getByRole("button", { name: /^valid/ }).click();
+  await pane(page, "Graph")
+    .getByRole("button", { name: /^valid/ })
+    .click();
   await expect(source(page).locator(".selected-definition")).toHaveText("valid");
   await expect(explanation(page)).toContainText("%x <u 16");
   await choose(page, "Dominators");
   await expect(pane(page, "Dominators").getByRole("button", { pressed: true })).toContainText("valid");
-  await pane(page, "Dominators").getByRole("button", { name: /^letter/ }).press("Enter");
+  await pane(page, "Dominators")
+    .getByRole("button", { name: /^letter/ })
+    .press("Enter");
   await expect(explanation(page)).toContainText("%x >=u 10");
 });
 
@@ -179,12 +211,16 @@ test("a load stays behind a store until its pointer is noalias", async ({ page }
   await page.keyboard.type("noalias ");
   await expect(beside(page, text, "%again = load")).toContainText("%first");
   await choose(page, "Rewrite");
-  await expect(pane(page, "Rewrite").getByRole("deletion").filter({ hasText: "%again = load" })).toBeVisible();
+  await expect(
+    pane(page, "Rewrite").getByRole("deletion").filter({ hasText: "%again = load" }),
+  ).toBeVisible();
   await press(page, "Apply to the text");
   await expect(source(page)).not.toContainText("%again = load");
 });
 
-test("a second value is compared by a click with Shift, and the selection outlives the tab", async ({ page }) => {
+test("a second value is compared by a click with Shift, and the selection outlives the tab", async ({
+  page,
+}) => {
   await start(page, "Value numbers", example("aliasing.ll"));
   await word(page, "%first = load", "%first").click();
   await word(page, "%again = load", "%again").click({ modifiers: ["Shift"] });

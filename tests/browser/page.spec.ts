@@ -3,7 +3,22 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page, test } from "@playwright/test";
 import {
-  annotations, beside, button, choose, example, explanation, pane, paste, press, sentence, settled, source, start, TABS, visit, word,
+  annotations,
+  beside,
+  button,
+  choose,
+  example,
+  explanation,
+  pane,
+  paste,
+  press,
+  sentence,
+  settled,
+  source,
+  start,
+  TABS,
+  visit,
+  word,
 } from "./support/page";
 import { functionNamed } from "./support/session";
 
@@ -29,7 +44,11 @@ test("every example opens with results and no problem", async ({ page }) => {
 
 test("markup in a name stays text on every tab and in an export", async ({ page }) => {
   const name = "<img src=x onerror=alert(1)>";
-  await start(page, "Names", `define i8 @"${name}"(i8 %"<b>x") {\n"<i>e":\n  %"${name}" = or i8 %"<b>x", 1\n  ret i8 %"${name}"\n}`);
+  await start(
+    page,
+    "Names",
+    `define i8 @"${name}"(i8 %"<b>x") {\n"<i>e":\n  %"${name}" = or i8 %"<b>x", 1\n  ret i8 %"${name}"\n}`,
+  );
   await word(page, " = or", `%"${name}"`).click();
   for (const tab of TABS) {
     await choose(page, tab);
@@ -67,16 +86,23 @@ test("what was assumed, what has no meaning, and what is not SSA are all said", 
 
 test("a file is opened or dropped, UTF-16 is read, and one over the limit is refused", async ({ page }) => {
   await visit(page);
-  await open(page, "wide.ll", Buffer.from(`\ufeff${functionNamed("wide").replaceAll("\n", "\r\n")}`, "utf16le"));
+  await open(
+    page,
+    "wide.ll",
+    Buffer.from(`\ufeff${functionNamed("wide").replaceAll("\n", "\r\n")}`, "utf16le"),
+  );
   await expect(source(page)).toContainText("@wide");
   await expect(annotations(page)).toContainText("00????00");
 
   const drop = (text: string, times: number) =>
-    source(page).evaluate((editor, parts) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([parts.text.repeat(parts.times)], "dropped.ll"));
-      editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    }, { text, times });
+    source(page).evaluate(
+      (editor, parts) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([parts.text.repeat(parts.times)], "dropped.ll"));
+        editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      { text, times },
+    );
   await drop(functionNamed("dropped"), 1);
   await expect(source(page)).toContainText("@dropped");
   await drop(";", (64 << 20) + 1);
@@ -85,7 +111,11 @@ test("a file is opened or dropped, UTF-16 is read, and one over the limit is ref
 });
 
 test("a function is found by the picker's filter, or by a click in it", async ({ page }) => {
-  await start(page, "Known bits", Array.from({ length: 500 }, (_, index) => functionNamed(`f${index}`)).join(""));
+  await start(
+    page,
+    "Known bits",
+    Array.from({ length: 500 }, (_, index) => functionNamed(`f${index}`)).join(""),
+  );
   const picker = page.getByRole("button", { name: /^Function/ });
   await picker.click();
   await page.keyboard.type("f471");
@@ -102,7 +132,9 @@ test("the editor finds definitions and uses, and explains opcodes", async ({ pag
   await page.keyboard.press("Shift+F12");
   await expect(page.getByRole("list", { name: "Uses" }).getByRole("listitem")).toHaveText([/phi/, /ret/]);
   await page.keyboard.press("F12");
-  await expect.poll(() => page.evaluate(() => getSelection().anchorNode.parentElement.closest(".cm-line").textContent)).toContain("%new = add");
+  await expect
+    .poll(() => page.evaluate(() => getSelection().anchorNode.parentElement.closest(".cm-line").textContent))
+    .toContain("%new = add");
   await word(page, "%even =", "shl").hover();
   await expect(page.locator(".hover-help")).toContainText(/Shifts left.*%word << 1/);
 });
@@ -111,7 +143,12 @@ test("keys step, play and open the help, but not while typing", async ({ page })
   await start(page, "Names", functionNamed("f"));
   const slider = page.getByRole("slider", { name: "Steps taken" });
   await explanation(page).click();
-  for (const [key, taken] of [["Home", "0"], ["ArrowRight", "1"], ["PageDown", "2"], ["ArrowLeft", "1"]]) {
+  for (const [key, taken] of [
+    ["Home", "0"],
+    ["ArrowRight", "1"],
+    ["PageDown", "2"],
+    ["ArrowLeft", "1"],
+  ]) {
     await page.keyboard.press(key);
     await expect(slider).toHaveValue(taken);
   }
@@ -130,7 +167,12 @@ test("an export downloads what its preview shows", async ({ page }) => {
   await start(page, "Known bits", example("pack.mir"));
   await button(page, "Export").click();
   const preview = page.getByRole("group", { name: "Preview" });
-  for (const [form, part] of [["Listing as Markdown", "```llvm"], ["JSON", '"sign_bits"'], ["Graph as DOT", "digraph"], ["lit test", "KnownBits:000?????"]]) {
+  for (const [form, part] of [
+    ["Listing as Markdown", "```llvm"],
+    ["JSON", '"sign_bits"'],
+    ["Graph as DOT", "digraph"],
+    ["lit test", "KnownBits:000?????"],
+  ]) {
     await page.getByRole("radio", { name: form }).check();
     await expect(preview).toContainText(part);
   }
@@ -141,7 +183,8 @@ test("an export downloads what its preview shows", async ({ page }) => {
 });
 
 test("a long run shows progress and can be cancelled, and the page goes on", async ({ page }) => {
-  const endless = "define void @f() {\nentry:\n  br label %loop\nloop:\n  %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n  %next = mul i64 %i, 3\n  br label %loop\n}\n";
+  const endless =
+    "define void @f() {\nentry:\n  br label %loop\nloop:\n  %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n  %next = mul i64 %i, 3\n  br label %loop\n}\n";
   await start(page, "Known bits", endless);
   await choose(page, "Run");
   await page.getByRole("spinbutton", { name: "Step limit" }).fill("100000000");

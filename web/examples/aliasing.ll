@@ -1,4 +1,5 @@
-; Click %again to see why it stays. Then make it `ptr noalias %total`.
+; Click %again to see why it stays.
+; Then write `ptr noalias %total`.
 define i32 @add(ptr %total, ptr %item) {
 entry:
   %first = load i32, ptr %item

@@ -1,5 +1,6 @@
-; Each branch teaches something about the values that it tests.
-; Click a use of %x to see every fact that holds there.
+; A branch teaches something about what
+; it tests. Click a use of %x to see
+; every fact that holds there.
 define i32 @digit(i32 %x, i32 %base) {
 entry:
   %small = icmp ult i32 %x, 16

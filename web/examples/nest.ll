@@ -1,4 +1,5 @@
-; Clears 8 rows of n cells each. The inner count depends on an argument.
+; Clears 8 rows of n cells each. The inner
+; count depends on an argument.
 define void @clear(ptr %grid, i32 %n) {
 entry:
   br label %rows

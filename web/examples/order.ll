@@ -1,5 +1,6 @@
-; "A dominates B" is no order to sort by: %b is unrelated to both %a and %c.
-; Press Shuffle, and watch the copies of %a and %c trade places. Then try DFS-in.
+; "A dominates B" is no order to sort by.
+; Press Shuffle, and the copies of %a and
+; %c trade places. Then try DFS-in.
 define i8 @f(i8 %x, i1 %way) {
 entry:
   br i1 %way, label %left, label %right

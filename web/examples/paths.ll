@@ -1,4 +1,5 @@
-; The last load has a value on each path, so a PHI can take its place.
+; The last load has a value on each path,
+; so a PHI can take its place.
 define i32 @cached(ptr %slot, i1 %stale, i32 %a, i32 %b) {
 entry:
   br i1 %stale, label %refill, label %reuse

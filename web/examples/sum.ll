@@ -1,5 +1,7 @@
-; for (int i = 0; i < 100; i += 4) total += a[i];
-; As clang -O0 prints it: the counter lives in a stack slot, so there is no PHI.
+; for (int i = 0; i < 100; i += 4)
+;   total += a[i];
+; From clang -O0: the counter lives in a
+; stack slot, so there is no PHI.
 define i32 @sum(ptr %a) {
 entry:
   %total = alloca i32

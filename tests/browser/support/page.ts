@@ -37,7 +37,9 @@ export async function press(page: Page, name: string, times = 1) {
 
 /** The annotation beside the first line of `text` that has `part`. */
 export function beside(page: Page, text: string, part: string) {
-  return page.locator(`.annotation[data-line="${text.split("\n").findIndex((line) => line.includes(part))}"]`);
+  return page.locator(
+    `.annotation[data-line="${text.split("\n").findIndex((line) => line.includes(part))}"]`,
+  );
 }
 
 /** A name or an opcode, in the first line of the editor that has `part`. */

@@ -123,10 +123,11 @@ impl App {
             <div {class} id="workspace" role="tabpanel" aria-label={if view.is_diff() { Some("Diff") } else { view.about().tab }}>
                 <div class="source" style={widths}>
                     {self.source.html()}
+                    if view.is_diff() { {self.version("Before", Side::Source)} }
                     {self.activity()}
                     <ui::Problems status={shown.status.clone()} dispatch={self.dispatch.clone()} />
                 </div>
-                <div class="other" hidden={!view.is_diff()}>{self.other.html()}</div>
+                <div class="other" hidden={!view.is_diff()}>{self.other.html()}{self.version("After", Side::Other)}</div>
                 if view.is_diff() {
                     <Splitter key="diff" name="diff-split" label="Height of the texts" is_upright=false usual={36} />
                     <ui::ComparisonView key="comparison"
@@ -142,6 +143,12 @@ impl App {
                 }
             </div>
         }
+    }
+
+    /// Names one of the Diff tab's editors.
+    fn version(&self, title: &str, side: Side) -> Html {
+        let on_file = self.dispatch.reform(move |file| Intent::OpenFile(side, file));
+        html!(<div class="version" role="group" aria-label={format!("{title} the change")}>{title}<ui::OpenButton label="File…" {on_file} /></div>)
     }
 
     fn side(&self) -> Html {
@@ -168,7 +175,7 @@ impl App {
                     }
                 </section>
                 if !self.session.is_embedded() || view.pane.is_some() {
-                    <Splitter name="pane-split" label="Height of the explanation" is_upright=false usual={46} />
+                    <Splitter name="pane-split" label="Height of the explanation" is_upright=false usual={54} />
                     <div class="panes">
                         <Tabs label="Panes" panel="pane" {titles} {chosen} {on_choose} />
                         <div class="pane" id="pane" role="tabpanel" aria-label={view.shown_pane().title()}>

@@ -49,6 +49,9 @@ impl App {
             rows.iter().for_each(|(line, row)| by_line.entry(*line).or_default()[column] = row.clone());
         }
         let (lines, rows): (Vec<u32>, Vec<[Rich; 2]>) = by_line.into_iter().unzip();
+        let annotated: Vec<Mark> =
+            lines.iter().map(|&line| Mark::Line { line, class: "annotated" }).collect();
+        self.source.set_marks("annotated", &annotated);
         let selection = self.view.selection.clone();
         let is_running = !self.shown.listing.run_rows.is_empty();
         let digest = |row| {

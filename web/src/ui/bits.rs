@@ -62,6 +62,7 @@ pub(super) fn cells(bits: &Bits, selection: Option<&Selection>, folds: &Folds) -
         let (mark_class, note) = match mark {
             Bits::PRECISE_ONLY => (" precise", ", known in precise mode only"),
             Bits::ASSUMED => (" assumed", ", resting on an assumption"),
+            Bits::ASKED => (" explained", ""),
             _ => ("", ""),
         };
         let value_class = match value {
@@ -69,10 +70,11 @@ pub(super) fn cells(bits: &Bits, selection: Option<&Selection>, folds: &Folds) -
             '1' => "one",
             _ => "open",
         };
-        let asked_class = if is_asked || mark == Bits::ASKED { " asked" } else { "" };
+        let asked_class = if is_asked { " asked" } else { "" };
+        // The count comes first, since `0×16` would read as a hexadecimal number.
         let (text, title) = match run.len() {
             1 => (value.to_string(), format!("bit {}{note}", run.start)),
-            count => (format!("{value}×{count}"), format!("bits {} to {}{note}", run.start, run.end - 1)),
+            count => (format!("{count}×{value}"), format!("bits {} to {}{note}", run.start, run.end - 1)),
         };
         let at = asked.and_then(|asked| asked.at);
         let selection = of.clone().map(|of| Selection { at, bit: Some(run.start as u32), ..of.into() });
@@ -108,9 +110,9 @@ mod tests {
     fn nibbles_count_from_the_lowest_bit_and_long_runs_fold() {
         assert_eq!(drawn("01??10".into(), ""), "01 ??10");
         assert_eq!(drawn("0".repeat(16), ""), "0000 0000 0000 0000");
-        assert_eq!(drawn("0".repeat(27) + "?????", ""), "0×24 000? ????");
-        assert_eq!(drawn("?".repeat(33), ""), "?×33");
-        assert_eq!(drawn("0".repeat(24), &("p".repeat(12) + &" ".repeat(12))), "0×12 0×12");
+        assert_eq!(drawn("0".repeat(27) + "?????", ""), "24×0 000? ????");
+        assert_eq!(drawn("?".repeat(33), ""), "33×?");
+        assert_eq!(drawn("0".repeat(24), &("p".repeat(12) + &" ".repeat(12))), "12×0 12×0");
         assert!(drawn("01".repeat(1000), "").starts_with("1744 more… 0101"));
     }
 }

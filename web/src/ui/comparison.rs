@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use irlens_core::view::page::{Compared, Comparison, DIFF_PAIR, DIFF_RAW, Side};
+use irlens_core::view::page::{Compared, Comparison, DIFF_PAIR, DIFF_RAW};
 use irlens_core::view::{DiffPair, PairDiff};
 use yew::prelude::*;
 
 use super::choices::{Choice, Choices};
-use super::{OpenButton, diff, is_checked, rich};
+use super::{diff, is_checked, rich};
 use crate::app::{Dispatch, Intent, Preferences};
 
 #[derive(Properties, PartialEq)]
@@ -28,7 +28,7 @@ pub fn ComparisonView(props: &ComparisonProps) -> Html {
             comparison.pairs.iter().zip(0..).map(|(compared, index)| choice(compared, index, comparison));
         all.filter(|choice| !(*hides && choice.is_faint)).collect::<Vec<_>>()
     });
-    let Some(compared) = comparison.pairs.get(open.0 as usize) else { return invitation(dispatch) };
+    let Some(compared) = comparison.pairs.get(open.0 as usize) else { return invitation() };
     let on_choose = dispatch.reform(|index: u32| Intent::set(DIFF_PAIR, index.to_string()));
     let (hide, changed) =
         (hides_unchanged.setter(), comparison.pairs.iter().filter(|pair| pair.renamed.total() > 0).count());
@@ -89,14 +89,13 @@ fn bar(
     }
 }
 
-fn invitation(dispatch: &Dispatch) -> Html {
+fn invitation() -> Html {
     html! {
         <div class="prose">
             <h2>{"See only what changed"}</h2>
             <p>{"Put the version from before a change in the first editor, and the one from after it in the second. \
                 Functions are matched by name, and renumbered values and blocks make no difference."}</p>
             <p>{rich::message("Or leave the second empty, and paste a `-print-after-all` dump into the first, to see what each pass did.")}</p>
-            <p><OpenButton label="Open the second version…" on_file={dispatch.reform(|file| Intent::OpenFile(Side::Other, file))} /></p>
         </div>
     }
 }

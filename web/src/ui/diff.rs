@@ -55,7 +55,9 @@ fn number(line: Option<u32>) -> Html {
 
 /// A line, with the part marked in which it differs from the one that stands for it on the other side.
 fn text(line: &DiffLine, other: Option<&DiffLine>) -> Html {
-    let parts = match other.map(|other| differing(&line.text, &other.text)).filter(|part| !part.is_empty()) {
+    let is_detail =
+        |part: &std::ops::Range<usize>| (1..line.text.trim_start().len() * 3 / 4).contains(&part.len());
+    let parts = match other.map(|other| differing(&line.text, &other.text)).filter(is_detail) {
         Some(part) => {
             html!(<>{&line.text[..part.start]}<mark>{&line.text[part.clone()]}</mark>{&line.text[part.end..]}</>)
         }

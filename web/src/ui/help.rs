@@ -60,8 +60,9 @@ fn marks() -> Html {
     };
     let marks = [
         (bits("01??", ' '), "Bits, highest first: known 0, known 1, and unknown. Click one to ask why."),
-        (bits(&"0".repeat(24), ' '), "A run of equal bits."),
+        (bits(&"0".repeat(24), ' '), "A run of equal bits: here, 24 zeros."),
         (bits("0011", Bits::PRECISE_ONLY), "Bits that only precise mode finds."),
+        (bits("0011", Bits::ASKED), "The bits that a line of an explanation is about."),
         (bits("0011", Bits::ASSUMED), "Bits that rest on bits that you pinned."),
         (
             view::Piece::label("label", Tone::Group(1)).into(),

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::Element;
+use wasm_bindgen::closure::Closure;
+use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 const LEAST_SCALE: f64 = 0.08;
@@ -25,10 +26,13 @@ struct Camera {
     x: f64,
     y: f64,
     scale: f64,
+    /// The user has panned or zoomed, so a change of the frame's size leaves it alone.
+    is_chosen: bool,
 }
 
 enum Shot {
     Set(Camera),
+    Suggest(Camera),
     Pan(Point),
     /// By a factor, about a point of the frame.
     Zoom(f64, Point),
@@ -39,12 +43,13 @@ impl Reducible for Camera {
 
     fn reduce(self: Rc<Camera>, shot: Shot) -> Rc<Camera> {
         Rc::new(match shot {
-            Shot::Set(camera) => camera,
-            Shot::Pan((x, y)) => Camera { x: self.x + x, y: self.y + y, ..*self },
+            Shot::Suggest(_) if self.is_chosen => return self,
+            Shot::Set(camera) | Shot::Suggest(camera) => camera,
+            Shot::Pan((x, y)) => Camera { x: self.x + x, y: self.y + y, is_chosen: true, ..*self },
             Shot::Zoom(factor, (x, y)) => {
                 let scale = (self.scale * factor).clamp(LEAST_SCALE, MOST_SCALE);
                 let factor = scale / self.scale;
-                Camera { x: x + (self.x - x) * factor, y: y + (self.y - y) * factor, scale }
+                Camera { x: x + (self.x - x) * factor, y: y + (self.y - y) * factor, scale, is_chosen: true }
             }
         })
     }
@@ -57,7 +62,7 @@ impl Camera {
         let scale = fit(frame.0, drawing.0)
             .min(fit(frame.1, drawing.1))
             .clamp(least * type_size(), 1.1 * type_size());
-        Camera { x: 0.0, y: 0.0, scale }.centred(drawing, frame, focus)
+        Camera { x: 0.0, y: 0.0, scale, is_chosen: false }.centred(drawing, frame, focus)
     }
 
     fn centred(self, drawing: Point, frame: Point, focus: Point) -> Camera {
@@ -98,7 +103,7 @@ pub struct ViewportProps {
 #[function_component]
 pub fn Viewport(&ViewportProps { ref label, drawing, start, focus, ref children }: &ViewportProps) -> Html {
     let frame = use_node_ref();
-    let camera = use_reducer_eq(|| Camera { x: 0.0, y: 0.0, scale: 1.0 });
+    let camera = use_reducer_eq(|| Camera { x: 0.0, y: 0.0, scale: 1.0, is_chosen: false });
     let fitted = use_mut_ref(|| None);
     let (shooter, now, sized) = (camera.dispatcher(), *camera, frame.clone());
     use_effect_with((drawing, focus, type_size()), move |&(drawing, focus, type_size)| {
@@ -114,6 +119,18 @@ pub fn Viewport(&ViewportProps { ref label, drawing, start, focus, ref children 
         }
     });
     let shooter = camera.dispatcher();
+    let resized = use_size(&frame);
+    use_effect_with(resized, move |frame| {
+        frame.inspect(|&frame| {
+            shooter.dispatch(Shot::Suggest(Camera::fitting(
+                drawing,
+                frame,
+                LEGIBLE_SCALE,
+                focus.unwrap_or(start),
+            )))
+        });
+    });
+    let shooter = camera.dispatcher();
     use_effect_with(frame.clone(), move |frame| {
         let listener = frame.cast::<Element>().map(|frame| listen_to_wheel(frame, shooter));
         move || drop(listener)
@@ -126,7 +143,9 @@ pub fn Viewport(&ViewportProps { ref label, drawing, start, focus, ref children 
         shooter.dispatch(match key.as_str() {
             "+" | "=" => Shot::Zoom(ZOOM_STEP, centre),
             "-" => Shot::Zoom(1.0 / ZOOM_STEP, centre),
-            "0" => Shot::Set(Camera::fitting(drawing, frame, LEAST_SCALE, start)),
+            "0" => {
+                Shot::Set(Camera { is_chosen: true, ..Camera::fitting(drawing, frame, LEAST_SCALE, start) })
+            }
             "ArrowLeft" => Shot::Pan((KEY_STEP, 0.0)),
             "ArrowRight" => Shot::Pan((-KEY_STEP, 0.0)),
             "ArrowUp" => Shot::Pan((0.0, KEY_STEP)),
@@ -143,6 +162,24 @@ pub fn Viewport(&ViewportProps { ref label, drawing, start, focus, ref children 
             <div class="zoom">{button("+", "Zoom in", "+")}{button("-", "Zoom out", "−")}{button("0", "Fit", "Fit")}</div>
         </div>
     }
+}
+
+/// The frame's size, once the browser has told it.
+#[hook]
+fn use_size(frame: &NodeRef) -> Option<Point> {
+    let known = use_state_eq(|| None);
+    let setter = known.setter();
+    use_effect_with(frame.clone(), move |frame| {
+        let sized = frame.clone();
+        let report = Closure::<dyn Fn()>::new(move || setter.set(Some(size(&sized))));
+        let observer = ResizeObserver::new(report.as_ref().unchecked_ref()).expect("it is given a function");
+        frame.get().and_then(|frame| frame.parent_element()).inspect(|holder| observer.observe(holder));
+        move || {
+            observer.disconnect();
+            drop(report);
+        }
+    });
+    *known
 }
 
 /// The wheel pans. With Ctrl, which is also how a pinch arrives, it zooms.

@@ -77,7 +77,7 @@ pub(super) fn whole(function: &Function, annotations: &[Annotation]) -> Listing 
     }
 }
 
-/// Enough for nineteen in twenty.
+/// Enough for all but one in twenty.
 fn usual_width(mut widths: Vec<usize>) -> u32 {
     widths.sort_unstable();
     widths.get(widths.len() * 19 / 20).map_or(0, |&width| width as u32)

@@ -60,7 +60,9 @@ impl Page {
     fn query(&mut self, moves: &[Move], wants_all: bool, progress: Progress) -> Scene {
         let (view, lines) = (self.view.clone(), self.lines.clone());
         let query = Query { view, moves: moves.into(), lines, wants_all, ..Query::default() };
-        let Some(Reply::Scene(scene)) = self.workbench.answer(Request::Show(query.into()), progress) else { panic!() };
+        let Some(Reply::Scene(scene)) = self.workbench.answer(Request::Show(query.into()), progress) else {
+            panic!()
+        };
         self.view = scene.view.clone();
         *scene
     }
@@ -71,7 +73,11 @@ impl Page {
 
     fn select(&mut self, to: Move) -> String {
         let view = self.show(&[to]).view;
-        format!("{} {}", view.function.unwrap().name, view.selection.map_or("nothing".into(), |found| found.to_string()))
+        format!(
+            "{} {}",
+            view.function.unwrap().name,
+            view.selection.map_or("nothing".into(), |found| found.to_string())
+        )
     }
 
     fn step(&mut self, motion: Motion) -> Option<u32> {
@@ -85,7 +91,12 @@ impl Page {
 }
 
 fn rows(scene: &Scene) -> Vec<String> {
-    scene.listing.iter().flat_map(|listing| &listing.rows).map(|(line, row)| format!("{line}: {row}")).collect()
+    scene
+        .listing
+        .iter()
+        .flat_map(|listing| &listing.rows)
+        .map(|(line, row)| format!("{line}: {row}"))
+        .collect()
 }
 
 #[test]
@@ -206,8 +217,13 @@ fn annotations_come_first_and_a_step_or_a_scroll_runs_nothing() {
 
 /// A chain of blocks, each with one instruction and a branch.
 fn chain(blocks: usize) -> String {
-    let block = |index: usize| format!("b{index}:\n  %v{} = add i8 %v{index}, 1\n  br label %b{}\n", index + 1, index + 1);
-    format!("define i8 @f(i8 %v0) {{\n{}b{blocks}:\n  ret i8 0\n}}\n", (0..blocks).map(block).collect::<String>())
+    let block = |index: usize| {
+        format!("b{index}:\n  %v{} = add i8 %v{index}, 1\n  br label %b{}\n", index + 1, index + 1)
+    };
+    format!(
+        "define i8 @f(i8 %v0) {{\n{}b{blocks}:\n  ret i8 0\n}}\n",
+        (0..blocks).map(block).collect::<String>()
+    )
 }
 
 #[test]
@@ -234,10 +250,20 @@ fn the_diff_opens_on_the_function_that_changed() {
 
 #[test]
 fn markdown_keeps_a_text_inside_its_fence() {
-    let mut page = Page::new("known-bits", "define i8 @\"`f\"(i8 %x) {\n  %y = or i8 %x, 1 ; ````\n  ret i8 %y\n}\n");
+    let mut page =
+        Page::new("known-bits", "define i8 @\"`f\"(i8 %x) {\n  %y = or i8 %x, 1 ; ````\n  ret i8 %y\n}\n");
     page.view.settings.mode = Mode::Llvm;
     page.view.settings.switches.extend([("depth".into(), "3".into()), ("order".into(), "dominance".into())]);
-    expect![[""]].assert_eq(&page.export(Export::Listing).unwrap());
+    expect![[r#"
+        **Known bits** of `` @`f `` (IR Lens, LLVM 22 mode: GlobalISel's GISelValueTracking, on IR too, `--depth=3`)
+
+        `````llvm
+        define i8 @"`f"(i8 %x) {   ; %x ????????
+          %y = or i8 %x, 1 ; ````  ; ???????1
+          ret i8 %y
+        }
+        `````
+    "#]].assert_eq(&page.export(Export::Listing).unwrap());
 }
 
 #[test]
@@ -247,9 +273,39 @@ fn a_lit_test_checks_what_llvm_mode_says() {
     let ir = "define i8 @f(ptr %p, i8 %x) {\nentry:\n  %c = icmp ult i8 %x, 9\n  br i1 %c, label %then, label %join\n\
               then:\n  store i8 %x, ptr %p\n  br label %join\njoin:\n  %v = load i8, ptr %p\n  ret i8 %v\n}\n";
     let directives = |(tab, text)| match Page::new(tab, text).export(Export::LitTest) {
-        Ok(test) => test.lines().filter(|line| line.contains("RUN:") || line.contains("CHECK")).map(|line| format!("{line}\n")).collect(),
+        Ok(test) => test
+            .lines()
+            .filter(|line| line.contains("RUN:") || line.contains("CHECK"))
+            .map(|line| format!("{line}\n"))
+            .collect(),
         Err(cause) => format!("{cause}\n"),
     };
-    let cases = [("names", mir), ("known-bits", mir), ("predicates", ir), ("value-numbers", ir), ("names", ir)];
-    expect![[""]].assert_eq(&cases.map(directives).join("\n"));
+    let cases =
+        [("names", mir), ("known-bits", mir), ("predicates", ir), ("value-numbers", ir), ("names", ir)];
+    expect![[r#"
+        # RUN: llc -mtriple=aarch64 -run-pass=mir-namer %s -o - | FileCheck %s
+        # CHECK: %bb0_[[V1:[0-9a-f]+]]__1{{[^0-9=][^=]*|[ ]}}= {{.*}}COPY
+        # CHECK: %bb0_[[V2:[0-9a-f]+]]__1{{[^0-9=][^=]*|[ ]}}= {{.*}}G_TRUNC
+        # CHECK: %bb0_[[V2]]__2{{[^0-9=][^=]*|[ ]}}= {{.*}}G_TRUNC
+        # CHECK: %bb0_[[V3:[0-9a-f]+]]__1{{[^0-9=][^=]*|[ ]}}= {{.*}}G_ZEXT
+
+        # RUN: llc -mtriple=aarch64 -passes='print<gisel-value-tracking>' -filetype=null %s 2>&1 | FileCheck %s
+        # CHECK: name: @
+        # CHECK-NEXT: KnownBits:???????????????????????????????? SignBits:1
+        # CHECK-NEXT: KnownBits:???????? SignBits:1
+        # CHECK-NEXT: KnownBits:???? SignBits:1
+        # CHECK-NEXT: KnownBits:0000???? SignBits:4
+
+        ; RUN: opt -passes=print-predicateinfo -disable-output %s 2>&1 | FileCheck %s
+        ; CHECK: PredicateInfo for function: f
+        ; CHECK-DAG: Edge: [label %entry,label %then]
+
+        ; RUN: opt -passes='print<memoryssa>' -disable-output %s 2>&1 | FileCheck %s
+        ; CHECK: ; [[V1:[0-9]+]] = MemoryDef(liveOnEntry)
+        ; CHECK: {{^}}join:
+        ; CHECK-NEXT: ; [[V2:[0-9]+]] = MemoryPhi(
+        ; CHECK: ; MemoryUse([[V2]])
+
+        LLVM has this pass only for MIR
+    "#]].assert_eq(&cases.map(directives).join("\n"));
 }

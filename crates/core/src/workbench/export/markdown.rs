@@ -15,7 +15,7 @@ pub(super) fn explanation(function: &Function, options: &Options, explanation: &
 fn caption(function: &Function, Options { about, settings }: &Options) -> String {
     let mode = match (about.imitates, settings.mode) {
         (None, _) => String::new(),
-        (Some(imitated), Mode::Llvm) => format!(", as LLVM 22's {imitated}"),
+        (Some(imitated), Mode::Llvm) => format!(", LLVM 22 mode: {imitated}"),
         (Some(_), _) => ", precise mode".into(),
     };
     let switches = settings.switches.iter().flat_map(|(name, value)| {
