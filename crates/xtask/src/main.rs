@@ -33,6 +33,8 @@ enum Task {
     /// Time each command beside LLVM 22, and on functions that grow
     #[command(disable_help_flag = true)]
     Bench(checks::Passed),
+    /// Time the built page in Chromium, on given files or on a generated one
+    BenchPage { files: Vec<std::path::PathBuf> },
     /// Compare each analysis with LLVM 22, on given files and folders or on the project's programs
     #[command(disable_help_flag = true)]
     Conformance(checks::Passed),
@@ -55,6 +57,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Serve { build, port } => site::serve(&mut shell, build, port),
         Task::Dist(build) => site::dist(&mut shell, build),
         Task::Bench(passed) => measure::run(&shell, "bench", &passed),
+        Task::BenchPage { files } => measure::page(&mut shell, &files),
         Task::Conformance(passed) => measure::run(&shell, "conformance", &passed),
         Task::Npm => packages::npm(&mut shell).map(drop),
         Task::Seal => site::seal(),
