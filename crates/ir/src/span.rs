@@ -66,6 +66,16 @@ impl LineIndex {
         LineIndex { starts: std::iter::once(0).chain(after_breaks).collect() }
     }
 
+    /// Follows a text in which `new` has replaced `old`.
+    pub fn edit(&mut self, old: Span, new: &str) {
+        let [first, last] = [old.start, old.end].map(|offset| self.line_of(offset) as usize + 1);
+        self.starts[last..]
+            .iter_mut()
+            .for_each(|start| *start = *start - old.end + old.start + new.len() as u32);
+        let added = memchr::memchr_iter(b'\n', new.as_bytes()).map(|at| old.start + at as u32 + 1);
+        self.starts.splice(first..last, added.collect::<Vec<_>>());
+    }
+
     pub fn line_of(&self, offset: u32) -> u32 {
         self.starts.partition_point(|&start| start <= offset) as u32 - 1
     }
@@ -98,6 +108,13 @@ impl LineIndex {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_edit_moves_the_lines() {
+        let mut lines = LineIndex::new("a\nb\nc\nd\n");
+        lines.edit(Span::new(2, 6), "xy\nz");
+        assert_eq!(lines.starts, LineIndex::new("a\nxy\nzd\n").starts);
+    }
 
     #[test]
     fn columns_count_utf16_units() {

@@ -44,6 +44,7 @@ pub use stepper::Stepper;
 pub use switches::{mode_toggle, switches};
 pub use tabs::Tabs;
 
+use irlens_core::view::counted;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
@@ -54,12 +55,6 @@ fn value_of(event: impl TargetCast) -> String {
 
 fn is_checked(event: Event) -> bool {
     event.target_unchecked_into::<HtmlInputElement>().checked()
-}
-
-/// `1 use`, `2 uses`.
-fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Scrolls a pane, and never the page, so that the last element in it that matches is in sight.

@@ -32,9 +32,10 @@ impl Document {
         Document { module: Module::read(text.into()), target: None, lines: OnceLock::new() }
     }
 
-    /// Reads a new version of the text, keeping what was parsed of unchanged functions.
-    pub(crate) fn reread(self, text: String) -> Document {
-        Document { module: self.module.reread(text), target: self.target, lines: OnceLock::new() }
+    /// Follows an edit, keeping what was parsed of unchanged functions.
+    pub(crate) fn edit(mut self, old: irlens_ir::Span, new: &str) -> Document {
+        self.lines.get_mut().into_iter().for_each(|lines| lines.edit(old, new));
+        Document { module: self.module.edit(old, new), ..self }
     }
 
     /// Takes MIR to be for this target, such as `aarch64` or a triple, whatever the text suggests.

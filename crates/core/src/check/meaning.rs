@@ -73,7 +73,7 @@ fn effects_in_words(effects: Effects) -> Option<&'static str> {
 }
 
 /// The opcodes of a MIR function that have no meaning, commonest first.
-pub(super) fn opcodes_without<'a>(cx: &'a Context) -> Vec<(&'a str, u32)> {
+pub(crate) fn opcodes_without<'a>(cx: &'a Context) -> Vec<(&'a str, u32)> {
     if cx.function().is_mir() { machine::opcodes_without_meaning(cx) } else { Vec::new() }
 }
 

@@ -6,6 +6,7 @@ mod ssa;
 mod tests;
 
 use irlens_ir::Diagnostic;
+pub(crate) use meaning::opcodes_without;
 use serde_json::json;
 
 use crate::analysis::Analysis;

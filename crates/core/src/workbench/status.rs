@@ -2,9 +2,8 @@
 
 use irlens_ir::ValueKind;
 
-use crate::meaning::{Cause, Op};
 use crate::view::page::{Facts, Problem, Status};
-use crate::{Diagnostic, Document, Function};
+use crate::{Diagnostic, Document, Function, check};
 
 /// More would bury the first, which is the one to read.
 const MOST_PROBLEMS: usize = 200;
@@ -31,13 +30,14 @@ pub(super) fn status(document: &Document, function: Option<&Function>) -> Status
 fn facts(function: &Function) -> Facts {
     let model = function.model();
     let first_block = model.blocks.values().next().filter(|_| model.is_mir());
+    let meaningless = check::opcodes_without(function.context());
     Facts {
         language: function.language(),
         target: model.is_mir().then(|| function.context().target().title()).flatten().map(Into::into),
         is_ssa: function.is_ssa(),
         line: function.line(first_block.map_or(0, |block| block.span.start)),
         inputs: inputs(model),
-        meaningless: meaningless(function),
+        meaningless: meaningless.into_iter().map(|(opcode, count)| (opcode.into(), count)).collect(),
     }
 }
 
@@ -48,18 +48,4 @@ fn inputs(model: &irlens_ir::Function) -> Vec<(String, String)> {
         .filter(|(_, data)| matches!(data.kind, ValueKind::Argument(_) | ValueKind::Free))
         .map(|(value, data)| (model.value_name(value), data.ty.to_string()));
     registers.chain(values).take(MOST_INPUTS).collect()
-}
-
-fn meaningless(function: &Function) -> Vec<(String, u32)> {
-    let (model, meaning) = (function.model(), function.context().meaning());
-    let has_none = |&inst: &_| {
-        meaning.terms_of(inst).iter().any(|&term| meaning[term].op == Op::Unknown(Cause::NoMeaning))
-    };
-    let mut opcodes: Vec<&str> =
-        model.insts.keys().filter(has_none).map(|inst| model.opcode_name(inst)).collect();
-    opcodes.sort_unstable();
-    let mut counted: Vec<(String, u32)> =
-        opcodes.chunk_by(PartialEq::eq).map(|same| (same[0].into(), same.len() as u32)).collect();
-    counted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counted
 }

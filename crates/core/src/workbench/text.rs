@@ -6,47 +6,60 @@ use super::Progress;
 use crate::view::page::{Edit, Position, Range, Stage};
 use crate::{Document, Function, rewrite};
 
+/// An edit only changes a plain copy, so that however many have piled up, they are read as one.
 pub(super) struct Text {
+    latest: String,
+    lines: LineIndex,
     document: Document,
-    /// The text after edits that have not been read yet.
-    edited: Option<String>,
+    /// How many bytes at each end the copy and the document's text share; None if they are equal.
+    unchanged: Option<(usize, usize)>,
     pub revision: u32,
 }
 
 impl Default for Text {
     fn default() -> Text {
-        Text { document: Document::read(""), edited: None, revision: 0 }
+        Text {
+            latest: String::new(),
+            lines: LineIndex::new(""),
+            document: Document::read(""),
+            unchanged: None,
+            revision: 0,
+        }
     }
 }
 
 impl Text {
     pub fn edit(&mut self, edits: Vec<Edit>) {
-        self.edited = Some(match &self.edited {
-            Some(text) => apply(text, &LineIndex::new(text), edits),
-            None => apply(self.document.text(), self.document.lines(), edits),
-        });
+        let offset = |position| offset(&self.latest, &self.lines, position);
+        let Some(start) = edits.iter().map(|edit| offset(edit.start)).min() else { return };
+        let end = edits.iter().map(|edit| offset(edit.end)).fold(start, u32::max);
+        let within = |edit: Edit| {
+            let [from, to] =
+                [edit.start, edit.end].map(|position| offset(position).clamp(start, end) - start);
+            rewrite::Edit::replace(Span { start: from, end: to.max(from) }, edit.text)
+        };
+        let old = Span { start, end };
+        let new = rewrite::apply(&self.latest[old.range()], edits.into_iter().map(within).collect());
+
+        let (head, tail) = self.unchanged.unwrap_or((usize::MAX, usize::MAX));
+        self.unchanged = Some((head.min(start as usize), tail.min(self.latest.len() - end as usize)));
+        self.latest.replace_range(old.range(), &new);
+        self.lines.edit(old, &new);
         self.revision += 1;
     }
 
     pub fn read(&mut self, progress: Progress) {
-        if let Some(text) = self.edited.take() {
-            progress(Stage::Reading);
-            self.document = std::mem::replace(&mut self.document, Document::read("")).reread(text);
-        }
+        let Some((head, tail)) = self.unchanged.take() else { return };
+        progress(Stage::Reading);
+        let document = std::mem::replace(&mut self.document, Document::read(""));
+        let old = Span::new(head, document.text().len() - tail);
+        self.document = document.edit(old, &self.latest[head..self.latest.len() - tail]);
     }
 
     /// As it was last read.
     pub fn document(&self) -> &Document {
         &self.document
     }
-}
-
-fn apply(text: &str, lines: &LineIndex, edits: Vec<Edit>) -> String {
-    let in_bytes = |edit: Edit| {
-        let start = offset(text, lines, edit.start);
-        rewrite::Edit::replace(Span { start, end: offset(text, lines, edit.end).max(start) }, edit.text)
-    };
-    rewrite::apply(text, edits.into_iter().map(in_bytes).collect())
 }
 
 fn offset(text: &str, lines: &LineIndex, Position { line, column }: Position) -> u32 {

@@ -132,6 +132,31 @@ impl Contents {
         self.entries.push(FunctionEntry { name, language: Language::Ir, span, pass: None });
     }
 
+    pub fn move_spans(&mut self, moved: impl Fn(&mut Span)) {
+        let Contents {
+            entries,
+            embedded,
+            globals,
+            metadata,
+            named_metadata,
+            groups,
+            types,
+            triple: _,
+            layout_text,
+            diagnostics,
+        } = self;
+        embedded.move_spans(&moved);
+        globals.move_spans(&moved);
+        metadata.move_spans(&moved);
+        groups.move_spans(&moved);
+        (entries.iter_mut().map(|entry| &mut entry.span))
+            .chain(named_metadata)
+            .chain(types)
+            .chain(layout_text.iter_mut().map(|(_, span)| span))
+            .chain(diagnostics.iter_mut().map(|found| &mut found.span))
+            .for_each(moved);
+    }
+
     /// The text's data layout, else the usual one of its triple, else LLVM's default.
     pub fn data_layout(&mut self) -> DataLayout {
         let usual =

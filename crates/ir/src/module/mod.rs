@@ -3,6 +3,7 @@
 mod assumptions;
 mod contents;
 mod data_layout;
+mod edit;
 mod excerpt;
 mod sizes;
 mod table;

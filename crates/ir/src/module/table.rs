@@ -59,6 +59,14 @@ impl<K: Hash + Eq, T> Table<K, T> {
         Some(self.slots[(*self.by_key.get(key)?)? as usize].0)
     }
 
+    /// Forgets what was parsed, which holds spans too.
+    pub fn move_spans(&mut self, moved: impl Fn(&mut Span)) {
+        for (span, parsed) in &mut self.slots {
+            moved(span);
+            parsed.take();
+        }
+    }
+
     pub fn spans(&self) -> impl Iterator<Item = Span> {
         self.slots.iter().map(|slot| slot.0)
     }

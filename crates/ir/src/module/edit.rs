@@ -1,0 +1,123 @@
+//! Following an edit without scanning the whole text again.
+//!
+//! If an edit lies between a function's first and last lines, and the function on its own is still
+//! that one function, needs no clean-up and has no errors, then nothing in it can change how the rest
+//! of the text is read. What follows it only moves.
+
+use std::sync::{Arc, OnceLock};
+
+use super::contents::Contents;
+use super::{Module, triple};
+use crate::limits::TEXT_BYTES;
+use crate::{Function, Language, Span, ll, mir, paste};
+
+impl Module {
+    /// The module of the text in which `new` has replaced `old`.
+    pub fn edit(mut self, old: Span, new: &str) -> Module {
+        let Some((index, function)) = self.edited_function(old, new) else {
+            let text = [&self.text[..old.start as usize], new, &self.text[old.end as usize..]].concat();
+            return self.reread(text);
+        };
+        for text in std::iter::once(&mut self.text).chain(&mut self.cleaned) {
+            text.replace_range(old.range(), new);
+        }
+        let moved = |at: u32| if at >= old.end { at - old.end + old.start + new.len() as u32 } else { at };
+        self.contents.move_spans(|span| *span = Span { start: moved(span.start), end: moved(span.end) });
+        self.functions[index] = Arc::new(function).into();
+        self.takes_numbered_blocks = OnceLock::new();
+        self
+    }
+
+    /// The function that holds the edit, as it is afterwards, if the edit can affect nothing else.
+    fn edited_function(&self, old: Span, new: &str) -> Option<(usize, Function)> {
+        let index = self.entries().partition_point(|entry| entry.span.start <= old.start).checked_sub(1)?;
+        let (entry, span) = (&self.entries()[index], self.entries()[index].span);
+        let before = &self.text[span.start as usize..old.start as usize];
+        let after = self.text.get(old.end as usize..span.end as usize)?;
+        let (was, text) = (&self.text[span.range()], [before, new, after].concat());
+        let is_inside = before.contains('\n') && after.trim_end().contains('\n');
+        let has_remark = self
+            .diagnostics()
+            .iter()
+            .any(|found| found.span.start <= span.end && span.start <= found.span.end);
+        let fits = self.text.len() - was.len() + text.len() <= TEXT_BYTES;
+        if !is_inside || has_remark || !fits || self.code(span) != was {
+            return None;
+        }
+
+        let (cleaned, alone) = (paste::clean(&text), Contents::find(&text, &[]));
+        let is_clean =
+            cleaned.text.is_none() && cleaned.diagnostics.is_empty() && alone.diagnostics.is_empty();
+        let is_same = matches!(&alone.entries[..], [only]
+            if (&only.name, only.language, only.span) == (&entry.name, entry.language, Span::new(0, text.len())));
+        if !is_clean || !is_same || triple::from_run_line(&text) != triple::from_run_line(was) {
+            return None;
+        }
+        let function = match entry.language {
+            Language::Ir => ll::function(&entry.name, &text, &self.scope),
+            Language::Mir => mir::parse(&entry.name, &text),
+        };
+        (!function.has_errors()).then_some((index, function))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const IR: &str = "target datalayout = \"e-p:32:32\"\n%T = type { i8 }\n\
+        define i8 @f(i8 %x) {\nentry:\n  %y = add i8 %x, 1\n  %z = call i8 @g(i8 %y), !range !0\n  ret i8 %z\n}\n\n\
+        define i8 @g(i8 %x) #0 {\n  %y = load i8, ptr @v\n  ret i8 %y\n}\n\
+        @v = constant i8 7\nattributes #0 = { nounwind }\n!0 = !{i8 0, i8 9}\n";
+    const MIR: &str = "--- |\n  define void @f() { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n    \
+        %0:_(s8) = G_CONSTANT i8 1\n    %1:_(s8) = G_ADD %0, %0\n    RET\n...\n---\nname: g\nbody: |\n  bb.0:\n    NOP\n    RET\n...\n";
+    const TYPED: [&str; 16] = [
+        "",
+        " ",
+        "\n",
+        "1",
+        "é",
+        "}",
+        "\n}\n",
+        "\"",
+        "; note",
+        "\n...\n",
+        "\nname: h\n",
+        "\n> ",
+        "```",
+        "\u{a0}",
+        "\n!0 = !{}\n",
+        "\ndefine ",
+    ];
+
+    fn described(module: &Module) -> String {
+        let functions: Vec<_> = (0..module.entries().len()).map(|index| module.function(index)).collect();
+        let entities =
+            (module.global("v"), module.global("g"), module.metadata(0), module.attribute_group(0));
+        let texts = (module.text(), module.cleaned.as_deref().unwrap_or(module.text()));
+        format!("{:?}", (texts, module.entries(), module.diagnostics(), entities, functions))
+    }
+
+    #[test]
+    fn an_edit_gives_what_reading_afresh_gives() {
+        let (mut random, mut local) = (fastrand::Rng::with_seed(1), 0);
+        for text in [IR.into(), MIR.into(), format!("Look:\n```\n{IR}```\n")] {
+            for _ in 0..1500 {
+                let start = random.usize(..text.len());
+                let (old, new) = (
+                    Span::new(start, text.len().min(start + random.usize(..3))),
+                    TYPED[random.usize(..TYPED.len())],
+                );
+                let module = Module::read(text.clone());
+                // Whatever this parses must not outlive the edit if it no longer holds.
+                described(&module);
+                local += usize::from(module.edited_function(old, new).is_some());
+                let edited = module.edit(old, new);
+                let mut expected = text.clone();
+                expected.replace_range(old.range(), new);
+                assert_eq!(described(&edited), described(&Module::read(expected)));
+            }
+        }
+        assert!(local > 50, "only {local} edits took the short way");
+    }
+}
