@@ -37,7 +37,9 @@ for (const file of readdirSync("web/lessons").filter((name) => name !== "index.m
 test("the lesson on order shows the three values that break the law", async ({ page }) => {
   await visit(page, "./#lesson=predicates-order");
   await button(page, "Reveal").click();
-  await expect(page.getByRole("region", { name: "Explanation" })).toContainText(/law is broken.*%a and %b are unordered/);
+  await expect(page.getByRole("region", { name: "Explanation" })).toContainText(
+    /law is broken.*%a and %b are unordered/,
+  );
 });
 
 test("the answer is hidden until the reader has predicted, and follows their edits", async ({ page }) => {

@@ -82,6 +82,8 @@ test("what was assumed, what has no meaning, and what is not SSA are all said", 
   await expect(explanation(page)).toContainText("not in SSA form");
   await paste(page, "#include <stdio.h>\nint main(void) {\n  return 0;\n}\n");
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("clang");
+  await expect(explanation(page)).toContainText("Paste LLVM IR or MIR");
+  await expect(annotations(page)).toHaveText("");
 });
 
 test("a file is opened or dropped, UTF-16 is read, and one over the limit is refused", async ({ page }) => {

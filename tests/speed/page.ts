@@ -18,7 +18,11 @@ function watch(messages: typeof MESSAGES) {
   const log = { input: 0, analysing: 0, drawn: 0, longest: 0 };
   Object.assign(window, { log });
   for (const input of ["keydown", "click", "change"]) {
-    addEventListener(input, () => Object.assign(log, { input: performance.now(), analysing: 0, drawn: 0 }), true);
+    addEventListener(
+      input,
+      () => Object.assign(log, { input: performance.now(), analysing: 0, drawn: 0 }),
+      true,
+    );
   }
   new PerformanceObserver((tasks) => {
     log.longest = Math.max(log.longest, ...tasks.getEntries().map((task) => task.duration));
@@ -54,20 +58,31 @@ async function timed(page: Page, count: number, act: () => Promise<unknown>) {
 
 /** One of the project's own programs, copied under new names up to 13 MB, after one long function. */
 function usualInput() {
-  const [module, ...functions] = readFileSync("tests/programs/compiled/codec.generic.mir", "utf8").split(/^(?=---\nname:)/m);
+  const [module, ...functions] = readFileSync("tests/programs/compiled/codec.generic.mir", "utf8").split(
+    /^(?=---\nname:)/m,
+  );
   const opcodes = ["G_ADD", "G_AND", "G_XOR", "G_MUL", "G_OR"];
-  const body = Array.from({ length: 999 }, (_, at) => `    %${at + 1}:_(s32) = ${opcodes[at % 5]} %${at}, %${at >> 1}\n`);
+  const body = Array.from(
+    { length: 999 },
+    (_, at) => `    %${at + 1}:_(s32) = ${opcodes[at % 5]} %${at}, %${at >> 1}\n`,
+  );
   let text = `${module}---\nname: long\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $w0\n${body.join("")}    RET_ReallyLR\n...\n`;
-  for (let copy = 0; text.length < 13e6; copy++) text += functions.join("").replace(/^name: +\S+/gm, `$&.${copy}`);
+  for (let copy = 0; text.length < 13e6; copy++)
+    text += functions.join("").replace(/^name: +\S+/gm, `$&.${copy}`);
   return { name: "generated.mir", text };
 }
 
 /** The function that comes nearest to 1,000 instructions. */
 function middlingFunction(text: string) {
   const isMir = /^body: /m.test(text);
-  const functions = text.matchAll(isMir ? /^name: +(\S+).*?^body:(.*?)^\.\.\./gms : /^define [^@]*@([\w.]+)(.*?)^\}/gms);
+  const functions = text.matchAll(
+    isMir ? /^name: +(\S+).*?^body:(.*?)^\.\.\./gms : /^define [^@]*@([\w.]+)(.*?)^\}/gms,
+  );
   const instruction = isMir ? /^ {4}(?!successors|liveins)\S/gm : /^ {2}[^\s\]]/gm;
-  const sized = Array.from(functions, ([, name, body]) => ({ name, size: body.match(instruction)?.length ?? 0 }));
+  const sized = Array.from(functions, ([, name, body]) => ({
+    name,
+    size: body.match(instruction)?.length ?? 0,
+  }));
   return sized.toSorted((a, b) => Math.abs(a.size - 1000) - Math.abs(b.size - 1000))[0];
 }
 
@@ -75,7 +90,10 @@ function middlingFunction(text: string) {
 async function enter(page: Page, name: string) {
   await page.getByRole("button", { name: /^Function/ }).click();
   await page.keyboard.type(`@${name}`);
-  await page.getByRole("dialog").getByRole("button", { name: `@${name}`, exact: true }).click();
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: `@${name}`, exact: true })
+    .click();
   await settled(page);
   const { x, y } = await source(page).evaluate((editor) => editor.closest(".editor").getBoundingClientRect());
   await page.mouse.click(x + 120, y + 95);
@@ -84,13 +102,21 @@ async function enter(page: Page, name: string) {
 
 test("the first load", async ({ page, baseURL }) => {
   const assets = readdirSync("dist").find((name) => name.startsWith("assets-"));
-  const files = new Set(["index.html", ...["worker_loader.js", "worker.js", "worker_bg.wasm"].map((file) => `${assets}/${file}`)]);
+  const files = new Set([
+    "index.html",
+    ...["worker_loader.js", "worker.js", "worker_bg.wasm"].map((file) => `${assets}/${file}`),
+  ]);
   page.on("request", (request) => files.add(request.url().slice(baseURL.length) || "index.html"));
   await visit(page);
   await settled(page);
-  const sizes = Array.from(files, (file) => [basename(file), gzipSync(readFileSync(`dist/${file}`)).length / 1000] as const);
+  const sizes = Array.from(
+    files,
+    (file) => [basename(file), gzipSync(readFileSync(`dist/${file}`)).length / 1000] as const,
+  );
   const parts = sizes.filter(([, size]) => size > 20).map(([file, size]) => `${file} ${size.toFixed(0)}`);
-  console.log(`First load: ${sizes.reduce((sum, [, size]) => sum + size, 0).toFixed(0)} KB gzipped (${parts.join(", ")})`);
+  console.log(
+    `First load: ${sizes.reduce((sum, [, size]) => sum + size, 0).toFixed(0)} KB gzipped (${parts.join(", ")})`,
+  );
 });
 
 for (const path of process.env.IRLENS_FILES ? process.env.IRLENS_FILES.split(delimiter) : [undefined]) {
@@ -101,7 +127,12 @@ for (const path of process.env.IRLENS_FILES ? process.env.IRLENS_FILES.split(del
     await visit(page);
     await paste(page, "");
     const file = { name, mimeType: "text/plain", buffer: Buffer.from(text) };
-    const [opened] = await timed(page, 1, () => page.locator("[type=file]").first().setInputFiles(path ?? file));
+    const [opened] = await timed(page, 1, () =>
+      page
+        .locator("[type=file]")
+        .first()
+        .setInputFiles(path ?? file),
+    );
     const lines = [
       `${name}, ${(text.length / 1e6).toFixed(1)} MB: first annotations after ${(opened.drawn - opened.input).toFixed(0)} ms.`,
       `In @${edited.name}, of ${edited.size} instructions (medians, in ms):\n`,

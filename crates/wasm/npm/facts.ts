@@ -88,9 +88,7 @@ export interface PredicateCopy {
 }
 
 export type MemoryState =
-  | { kind: "entry" }
-  | { kind: "def"; instruction: number }
-  | { kind: "phi"; block: string };
+  { kind: "entry" } | { kind: "def"; instruction: number } | { kind: "phi"; block: string };
 
 export interface NumberedValue {
   name: string;

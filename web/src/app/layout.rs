@@ -158,6 +158,7 @@ impl App {
         let chosen = panes.iter().position(|&pane| pane == view.shown_pane()).unwrap_or(0);
         let on_choose = dispatch.reform(move |index: usize| Intent::Pane(panes[index]));
         // While the steps are the selection's own, its finished explanation would give them away.
+        let has_nothing = shown.is_broken && !shown.has_result;
         let shows_log = view.step.is_some() && (shown.picked.is_none() || view.selection == view.traced);
         html! {
             <div class="side" key="panes">
@@ -166,7 +167,7 @@ impl App {
                         <ui::SelectionBar picked={picked.clone()} selection={selection.clone()}
                             has_bits={shown.listing.has_bits} shows_uses={self.shows_uses} dispatch={dispatch.clone()} />
                     }
-                    if shown.functions.is_empty() {
+                    if has_nothing {
                         {ui::welcome()}
                     } else if shows_log {
                         <ui::StepLog stepping={shown.stepping.clone()} dispatch={dispatch.clone()} />
@@ -179,7 +180,7 @@ impl App {
                     <div class="panes">
                         <Tabs label="Panes" panel="pane" {titles} {chosen} {on_choose} />
                         <div class="pane" id="pane" role="tabpanel" aria-label={view.shown_pane().title()}>
-                            if !shown.functions.is_empty() { {self.pane()} }
+                            if !has_nothing { {self.pane()} }
                         </div>
                     </div>
                 }

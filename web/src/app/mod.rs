@@ -244,6 +244,7 @@ impl App {
             self.session.edited();
         }
         self.sync.note_edit();
+        self.shown.has_result &= !(side == Side::Source && is_whole);
         if side == Side::Source && is_whole && by_user {
             let mut view = View { function: None, selection: None, step: None, ..self.view.clone() };
             view.forget_lists();

@@ -39,6 +39,9 @@ impl App {
         if !shown.is_broken {
             editor.set_marks("loops", &shown.listing.loops.iter().flat_map(loop_marks).collect::<Vec<_>>());
             self.annotate();
+        } else if !shown.has_result {
+            editor.set_annotations(&[], &[], |_| Vec::new());
+            ["loops", "annotated"].into_iter().for_each(|layer| editor.set_marks(layer, &[]));
         }
     }
 

@@ -11,6 +11,8 @@ pub struct Shown {
     pub status: Rc<Status>,
     /// The text has errors, and the rest is the last good result.
     pub is_broken: bool,
+    /// The present text has had a good result. One from a text that was replaced is not shown.
+    pub has_result: bool,
     pub listing: Rc<Listing>,
     pub picked: Option<Rc<Picked>>,
     pub explanation: Rc<Explanation>,
@@ -25,6 +27,7 @@ pub struct Shown {
 impl Shown {
     pub fn absorb(&mut self, scene: Scene) {
         self.is_broken = scene.listing.is_none();
+        self.has_result |= !self.is_broken;
         self.picked = scene.picked.map(Rc::new);
         update(&mut self.functions, scene.functions);
         update(&mut self.status, scene.status);

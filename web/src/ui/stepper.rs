@@ -53,7 +53,7 @@ pub fn Stepper(props: &StepperProps) -> Html {
                 if is_playing { {Icon::Pause.html()}{"Pause"} } else { {Icon::Play.html()}{"Play"} }
             </button>
             <Slider last={stepping.count + 1} at={step.unwrap_or(stepping.count + 1)} text={progress.clone()} disabled={is_broken} oninput={slide} />
-            <span class="step-count">{progress}</span>
+            <span class="step-count">{(!is_broken).then_some(progress)}</span>
             <p class="sentence" role="status" aria-label="Step">{sentence(props)}</p>
         </div>
     }
