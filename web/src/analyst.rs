@@ -98,7 +98,9 @@ impl Analyst {
             return then.into().emit(Reply::Panic("the analysis is stopped".into()));
         }
         self.send(request);
-        self.0.running.borrow_mut().as_mut().map(|running| running.waiting.push_back(then.into()));
+        if let Some(running) = &mut *self.0.running.borrow_mut() {
+            running.waiting.push_back(then.into());
+        }
     }
 
     fn send(&self, request: &Request) {
