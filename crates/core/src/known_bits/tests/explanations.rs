@@ -216,11 +216,13 @@ fn a_value_is_followed_from_pass_to_pass() {
     let passes =
         [("First", "%y = shl i8 %x, 2"), ("Idle", "%y = shl i8 %x, 2"), ("Lossy", "%y = shl i8 %x, 1")];
     let dump: String = passes.map(|(pass, body)| copy(pass, body)).concat();
+    let answer = why("known-bits", &dump, "%y");
     expect![[r#"
+        From pass to pass
           After First, and 1 more  ??????00
           After Lossy              ???????0 lost bit 1
     "#]]
-    .assert_eq(why("known-bits", &dump, "%y").split_once("From pass to pass\n").unwrap().1);
+    .assert_eq(&answer[answer.find("From pass").unwrap()..]);
 }
 
 #[test]
