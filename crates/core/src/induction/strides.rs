@@ -9,9 +9,9 @@ use dashu_int::IBig;
 use irlens_ir::{Flags, Int, IntPredicate};
 
 use super::Evolution;
-use super::algebra::{Expr, power_of_two, whole, wrapped};
+use super::algebra::{Expr, Interval, power_of_two, whole, wrapped};
 use super::chains::Site;
-use super::recurrence::Rule;
+use super::recurrence::{Recurrence, Rule};
 use crate::flow::Loop;
 use crate::meaning::{BinaryOp, Op, Term, TermData};
 
@@ -107,7 +107,7 @@ impl Evolution<'_> {
             next += 1;
             // The same expression may be computed with flags and without; all must have them.
             if self.cx.meaning()[term].width() == self.algebra[expr].width && self.seen(term, site) == expr {
-                found = Some(self.stride_of_term(term, signed, site.this)?);
+                found = Some(self.course(term, signed, site.this, LONGEST_WALK)?.0);
                 continue;
             }
             // A select does not pass on the poison of the arm that it drops. One that spells `and` or `or`
@@ -129,49 +129,72 @@ impl Evolution<'_> {
         found
     }
 
-    fn stride_of_term(&mut self, mut term: Term, mut signed: bool, this: Loop) -> Option<Stride> {
-        use BinaryOp::*;
-        let meaning = self.cx.meaning();
-        let mut factor = IBig::ONE;
-        for _ in 0..LONGEST_WALK {
-            let expr = self.expr(term);
-            let recurrence =
-                self.phi_in(expr).filter(|phi| phi.this == this).and_then(|phi| phi.recurrence.as_ref());
-            if let Some(recurrence) = recurrence.filter(|recurrence| recurrence.variable == expr) {
-                return match recurrence.strides[usize::from(signed)].clone()? {
-                    Stride::Fixed(gain) => Some(Stride::Fixed(gain * factor)),
-                    varying => (factor == IBig::ONE).then_some(varying),
-                };
-            }
-            let data = &meaning[term];
-            term = match (&data.op, &data.args[..]) {
-                (Op::Copy | Op::Reinterpret, &[same]) => same,
-                (Op::SignExtend, &[narrow]) if signed => narrow,
-                (Op::ZeroExtend, &[narrow]) => {
-                    signed = false;
-                    narrow
-                }
-                (Op::Truncate, &[wide]) => unwrapping(data, signed).map(|_| wide)?,
-                (Op::Binary(Add | Sub | Or | Mul | Shl) | Op::PointerAdd, &[left, right]) => {
-                    let right_is_signed = unwrapping(data, signed)?;
-                    let [first, second] = [left, right].map(|operand| self.expr(operand));
-                    let is_left = self.is_invariant(second, this);
-                    let other = Some(if is_left { second } else { first })
-                        .filter(|&other| self.is_invariant(other, this))?;
-                    match (&data.op, is_left) {
-                        (Op::Binary(Mul), _) => factor *= whole(self.algebra.as_constant(other)?, signed),
-                        (Op::Binary(Shl), true) => factor *= power_of_two(self.algebra.shift_amount(other)?),
-                        (Op::Binary(Shl), false) => return None,
-                        (Op::Binary(Sub), false) => factor = -factor,
-                        (_, false) => signed = right_is_signed,
-                        (_, true) => {}
-                    }
-                    if is_left { left } else { right }
-                }
-                _ => return None,
-            };
+    /// A term's stride, and the bounds of its first value.
+    fn course(&mut self, term: Term, signed: bool, this: Loop, depth: usize) -> Option<(Stride, Interval)> {
+        let (expr, depth) = (self.expr(term), depth.checked_sub(1)?);
+        let phi = self.phi_in(expr).filter(|phi| phi.this == this);
+        if let Some(Recurrence { variable, rule: Rule::Polynomial(chain), strides, .. }) =
+            phi.and_then(|phi| phi.recurrence.clone())
+            && variable == expr
+        {
+            return Some((strides[usize::from(signed)].clone()?, self.bounds(chain[0], signed)));
         }
-        None
+        let data = &self.cx.meaning()[term];
+        let (stride, first) = match (&data.op, &data.args[..]) {
+            (Op::Copy | Op::Reinterpret, &[same]) => self.course(same, signed, this, depth)?,
+            (Op::SignExtend, &[narrow]) if signed => self.course(narrow, true, this, depth)?,
+            (Op::ZeroExtend, &[narrow]) => self.course(narrow, false, this, depth)?,
+            (Op::Truncate, &[wide]) => {
+                unwrapping(data, signed).and_then(|_| self.course(wide, signed, this, depth))?
+            }
+            (Op::Binary(_) | Op::PointerAdd, _) => self.course_of_arithmetic(data, signed, this, depth)?,
+            _ => return None,
+        };
+        // A value that starts outside its type is poison, but unlike a PHI it can come into range later,
+        // and its start would then mislead. One that is moving away from the range never does.
+        let full = Interval::full(data.width(), signed);
+        let [may_rise, may_fall] = [false, true].map(|down| match &stride {
+            Stride::Fixed(gain) => (*gain < IBig::ZERO) == down,
+            Stride::Varying { .. } => true,
+        });
+        if may_rise && first.low < full.low || may_fall && first.high > full.high {
+            return None;
+        }
+        Some((stride, Interval::new(first.low.max(full.low), first.high.min(full.high)).nonempty()?))
+    }
+
+    fn course_of_arithmetic(
+        &mut self,
+        data: &TermData,
+        signed: bool,
+        this: Loop,
+        depth: usize,
+    ) -> Option<(Stride, Interval)> {
+        use BinaryOp::*;
+        let signs = [signed, unwrapping(data, signed)?];
+        let operands = [0, 1].map(|side| self.expr(data.args[side]));
+        let moving = usize::from(!self.is_invariant(operands[1], this));
+        let other = Some(operands[1 - moving]).filter(|&other| self.is_invariant(other, this))?;
+        let (stride, first) = self.course(data.args[moving], signs[moving], this, depth)?;
+        let (subtracts, added) = (data.op == Op::Binary(Sub), self.bounds(other, signs[1 - moving]));
+        let (factor, added) = match (&data.op, moving) {
+            (Op::Binary(Add | Or) | Op::PointerAdd, _) => (IBig::ONE, added),
+            (Op::Binary(Sub), 0) => (IBig::ONE, added.negated()),
+            (Op::Binary(Sub), _) => (IBig::NEG_ONE, added),
+            (Op::Binary(Mul), _) => (whole(self.algebra.as_constant(other)?, signed), Interval::new(0, 0)),
+            (Op::Binary(Shl), 0) => (power_of_two(self.algebra.shift_amount(other)?), Interval::new(0, 0)),
+            _ => return None,
+        };
+        let one_more_step = Stride::Varying { amount: other, amount_is_signed: signs[1 - moving], subtracts };
+        match stride {
+            Stride::Fixed(gain) => Some((Stride::Fixed(gain * &factor), first.scaled(&factor).plus(&added))),
+            _ if factor != IBig::ONE || data.op == Op::Binary(Mul) || data.op == Op::Binary(Shl) => None,
+            // If this leaves the range, the steps that follow go the same way.
+            _ if stride == one_more_step && signs[moving] == signed => {
+                Some((stride, Interval::full(data.width(), signed)))
+            }
+            _ => Some((stride, first.plus(&added))),
+        }
     }
 
     pub fn stride_as_step(&mut self, stride: &Stride, width: u32) -> Expr {

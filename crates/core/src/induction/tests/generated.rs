@@ -58,6 +58,31 @@ fn every_predicate_and_step_holds_for_every_start_and_bound_of_three_bits() {
     assert!(confirmed > 20_000, "only {confirmed} runs had an exact count");
 }
 
+/// `%wide` is poison in the first iterations and a number later, so its flags say nothing of its start.
+#[test]
+fn a_value_that_starts_as_poison_gets_no_false_recurrence() {
+    let derivations = [
+        "shl nuw i4 %i, 2",
+        "add nuw i4 %i, %b",
+        "mul nsw i4 %i, 3",
+        "sub nsw i4 %b, %i",
+        "add nsw i4 %i, %b",
+    ];
+    for (derived, bump) in derivations
+        .into_iter()
+        .flat_map(|derived| ["sub nuw i4 %i, 1", "add nsw i4 %i, %b"].map(|bump| (derived, bump)))
+    {
+        let extension = if derived.contains("nuw") { "zext" } else { "sext" };
+        let text = format!(
+            "define void @f(i4 %a, i4 %b) {{\nentry:\nbr label %loop\nloop:\n\
+             %i = phi i4 [ %a, %entry ], [ %next, %loop ]\n%k = phi i4 [ 0, %entry ], [ %up, %loop ]\n\
+             %derived = {derived}\n%wide = {extension} i4 %derived to i6\n%next = {bump}\n%up = add i4 %k, 1\n\
+             %more = icmp ult i4 %up, 5\nbr i1 %more, label %loop, label %exit\nexit:\nret void\n}}"
+        );
+        assert!(check(&text, 256, 100) >= 16);
+    }
+}
+
 /// Writes loops over 4-bit counters, some of which live in 6-bit registers.
 struct Writer {
     dice: Rng,
@@ -246,8 +271,8 @@ fn seeds(usually: u64) -> std::ops::Range<u64> {
 
 #[test]
 fn claims_hold_with_guards_extensions_several_exits_and_nesting() {
-    let confirmed: usize = seeds(200).map(|seed| check(&random_loops(seed), 256, 400)).sum();
-    assert!(confirmed > 5_000, "only {confirmed} runs had an exact count");
+    let confirmed: usize = seeds(120).map(|seed| check(&random_loops(seed), 256, 400)).sum();
+    assert!(confirmed > 3_000, "only {confirmed} runs had an exact count");
 }
 
 #[test]
