@@ -60,7 +60,9 @@ for (const colorScheme of ["light", "dark"] as const) {
       }
       await paste(page, "%1:_(s32) = G_NEW_IDEA %0\n");
       await audit(page, "assumptions");
-      await paste(page, "define i8 @f() {\n  ret i8 %missing oops\n}\n");
+      await source(page).press("ControlOrMeta+End");
+      await page.keyboard.type("%2 = = oops");
+      await expect(page.getByRole("list", { name: "Problems" })).toBeVisible();
       await audit(page, "an error");
     });
   });

@@ -68,10 +68,10 @@ test("an error is located, and the last good annotations stay, dimmed", async ({
   await expect(page.getByRole("list", { name: "Problems" })).toContainText(/error\s*2:10.*nand/);
   await expect(source(page).locator(".cm-lintRange-error")).toHaveText("nand");
   await expect(annotations(page)).toContainText("0000????");
-  await expect(page.locator(".annotation").first()).toHaveCSS("opacity", "0.5");
+  await expect(page.locator(".annotation span").first()).toHaveCSS("font-style", "italic");
   await page.keyboard.press("ControlOrMeta+z");
   await expect(page.getByRole("list", { name: "Problems" })).toBeHidden();
-  await expect(page.locator(".annotation").first()).toHaveCSS("opacity", "1");
+  await expect(page.locator(".annotation span").first()).toHaveCSS("font-style", "normal");
 });
 
 test("what was assumed, what has no meaning, and what is not SSA are all said", async ({ page }) => {
