@@ -26,10 +26,12 @@ impl Module {
             match text.strip_prefix("define") {
                 _ if span == entry.span && entry.language == Language::Mir => {}
                 _ if own.contains(&span) => parts.push(format!("\n{text}\n")),
-                Some(header) => parts.push(format!("declare{header}")),
+                Some(header) => parts.push(declaration(header)),
                 None => parts.push(text.to_owned()),
             }
         }
+        let comdats: BTreeSet<String> = parts.iter().filter_map(|part| comdat(part)).collect();
+        parts.extend(comdats);
 
         let machine = self.code(entry.span);
         match entry.language {
@@ -71,6 +73,50 @@ impl Module {
         }
         needed
     }
+}
+
+/// What follows `define`, without what LLVM allows only a definition to have.
+fn declaration(header: &str) -> String {
+    const LINKAGES: [&str; 7] = [
+        "private ",
+        "internal ",
+        "available_externally ",
+        "linkonce ",
+        "linkonce_odr ",
+        "weak ",
+        "weak_odr ",
+    ];
+    let header = header.trim_start();
+    let header = LINKAGES.iter().find_map(|linkage| header.strip_prefix(linkage)).unwrap_or(header);
+    let end =
+        [" comdat", " personality ", " !"].iter().filter_map(|word| find_after_name(header, word)).min();
+    format!("declare {}", &header[..end.unwrap_or(header.len())])
+}
+
+/// The definition of the comdat that a global or a function is in.
+fn comdat(entity: &str) -> Option<String> {
+    let line = entity.trim_start().lines().next()?;
+    let rest = &line[find_after_name(line, " comdat")? + " comdat".len()..];
+    let name = match rest.strip_prefix("($") {
+        Some(named) => name_at_start(named),
+        None => name_at_start(line.split_once('@')?.1),
+    };
+    Some(format!("${name} = comdat any"))
+}
+
+/// Where a word stands after the entity's own name, outside any string.
+fn find_after_name(line: &str, word: &str) -> Option<usize> {
+    let start = line.find('@')?;
+    let is_outside = |&at: &usize| line[start..at].matches('"').count().is_multiple_of(2);
+    line[start..].match_indices(word).map(|(at, _)| start + at).find(is_outside)
+}
+
+fn name_at_start(text: &str) -> &str {
+    let end = match text.strip_prefix('"') {
+        Some(quoted) => quoted.find('"').map(|end| end + 2),
+        None => text.find([' ', '(', ')']),
+    };
+    &text[..end.unwrap_or(text.len())]
 }
 
 #[cfg(test)]
@@ -136,6 +182,16 @@ attributes #1 = { cold }
             !3 = !DIFile(filename: "f.c", directory: "")
         "#]]
         .assert_eq(&checked_excerpt(MODULE.into(), 1));
+    }
+
+    #[test]
+    fn declarations_and_comdats_are_as_llvm_wants_them() {
+        let text = "$f = comdat any\n$shared = comdat any\n\
+            define internal fastcc void @\"a comdat\"() comdat($shared) personality ptr null {\n  ret void\n}\n\
+            define linkonce_odr void @f() comdat {\n  call fastcc void @\"a comdat\"()\n  ret void\n}\n";
+        let excerpt = checked_excerpt(text.into(), 1);
+        assert!(excerpt.starts_with("declare fastcc void @\"a comdat\"()\n"), "{excerpt}");
+        assert!(excerpt.ends_with("}\n\n$f = comdat any\n"), "{excerpt}");
     }
 
     #[test]

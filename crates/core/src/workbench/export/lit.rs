@@ -139,15 +139,14 @@ fn known_bits(function: &Function, values: &[Json]) -> Vec<String> {
     (!checks.is_empty()).then(|| "CHECK: name: @".into()).into_iter().chain(checks).collect()
 }
 
-/// A count that fits the instruction is its immediate, and any other is in a register.
+/// A count that fits the instruction is its immediate, and any other is in a register. Nothing is
+/// claimed of a loop without a count, since the pass may reshape it and then succeed.
 fn hardware_loops(loops: &[Json]) -> Vec<String> {
     let check = |count: &str| match count.parse::<u64>() {
         Ok(count @ ..1024) => format!("CHECK-DAG: J2_loop{{{{[01]}}}}i %bb.{{{{[0-9]+}}}}, {count},"),
         _ => "CHECK-DAG: J2_loop{{[01]}}r".into(),
     };
-    let checks: Vec<String> =
-        loops.iter().filter_map(|found| found["trip_count"].as_str()).map(check).collect();
-    if checks.is_empty() && !loops.is_empty() { vec!["CHECK-NOT: J2_loop".into()] } else { checks }
+    loops.iter().filter_map(|found| found["trip_count"].as_str()).map(check).collect()
 }
 
 /// LLVM prints the origin of each copy above it.
