@@ -51,12 +51,7 @@ pub fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
     // The other commands parse a global or a metadata node only if they need it.
     let (mut found, mut answers) = rayon::join(
         || if job.is_check { document.diagnostics() } else { document.outline_diagnostics() },
-        || {
-            chosen
-                .par_iter()
-                .filter_map(|&index| Some(job.answer(&document.function(index)?)))
-                .collect::<Vec<_>>()
-        },
+        || job.answer_all(document, chosen),
     );
     found.extend(answers.iter_mut().flat_map(|answer| std::mem::take(&mut answer.diagnostics)));
     let has_errors = found.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
@@ -90,6 +85,14 @@ fn chosen_functions(document: &Document, matches: &ArgMatches) -> Result<Vec<usi
 }
 
 impl Job {
+    fn answer_all(&self, document: &Document, chosen: Vec<usize>) -> Vec<Answer> {
+        let queue = document.longest_first(chosen).into_iter().par_bridge();
+        let mut answers: Vec<_> =
+            queue.filter_map(|index| Some((index, self.answer(&document.function(index)?)))).collect();
+        answers.sort_unstable_by_key(|(index, _)| *index);
+        answers.into_iter().map(|(_, answer)| answer).collect()
+    }
+
     fn answer(&self, function: &Function) -> Answer {
         let mut answer = Answer { diagnostics: function.diagnostics(), ..Answer::default() };
         if self.is_check {

@@ -13,6 +13,10 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 use clap_complete::Shell;
 
+/// Parsing and analysing make many small allocations on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Why a command stopped early.
 enum Failure {
     /// The input has errors, which have been shown.

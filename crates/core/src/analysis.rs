@@ -45,6 +45,7 @@ pub(crate) trait Analysis {
 /// catalog holds no code, so the page can read it without linking the analyses.
 macro_rules! analyses {
     ($($module:ident),* $(,)?) => {
+        /// Every analysis, in the order of the tabs and of `--help`.
         pub static CATALOG: &[&About] = &[$(&crate::$module::ABOUT),*];
 
         /// The function must have no errors, and be in SSA form if the analysis needs that.
@@ -59,20 +60,12 @@ macro_rules! analyses {
 
 analyses! {
     check,
-
     rename,
-
     induction,
-
     known_bits,
-
     predicates,
-
     memory,
-
     gvn,
-
     interpreter,
-
     promote,
 }

@@ -55,6 +55,13 @@ impl Document {
         self.module.entries().iter().map(|entry| entry.name.as_str())
     }
 
+    /// The functions' places, the longest function first. Threads that take them in this order finish together.
+    #[doc(hidden)]
+    pub fn longest_first(&self, mut indices: Vec<usize>) -> Vec<usize> {
+        indices.sort_by_key(|&index| std::cmp::Reverse(self.module.entries()[index].span.range().len()));
+        indices
+    }
+
     /// Parses the function at this place among the [names](Document::function_names).
     pub fn function(&self, index: usize) -> Option<Function<'_>> {
         (index < self.module.entries().len())

@@ -122,11 +122,6 @@ impl Conditions {
         self.by_origin.insert(origin, first..self.all.len());
     }
 
-    /// Every condition of the reachable blocks, in the dominator tree's pre-order.
-    pub fn all(&self) -> &[Condition] {
-        &self.all
-    }
-
     /// What taking this edge adds to what holds at the end of `from`.
     pub fn on_edge(&self, from: Block, to: Block) -> &[Condition] {
         self.given_by(Origin::Edge { from, to })

@@ -41,8 +41,6 @@ pub(crate) struct LoopData {
 pub(crate) struct Loops {
     loops: PrimaryMap<Loop, LoopData>,
     innermost: SecondaryMap<Block, Option<Loop>>,
-    /// Blocks in loops, sorted by their innermost loop and then in reverse post-order.
-    members: Vec<Block>,
     irreducible_edges: Vec<(Block, Block)>,
 }
 
@@ -55,12 +53,8 @@ impl Loops {
         let (back_edges, irreducible_edges): (Vec<_>, Vec<_>) = edges
             .filter(|&(from, to)| cfg.is_retreating(from, to))
             .partition(|&(from, to)| dominators.dominates(to, from));
-        let mut forest = Loops {
-            loops: PrimaryMap::new(),
-            innermost: SecondaryMap::new(),
-            members: Vec::new(),
-            irreducible_edges,
-        };
+        let mut forest =
+            Loops { loops: PrimaryMap::new(), innermost: SecondaryMap::new(), irreducible_edges };
         if !back_edges.is_empty() {
             let by_header: Vec<_> = back_edges.iter().map(|&(latch, header)| (header, latch)).collect();
             let latches = Lists::new(cfg.block_count(), &by_header);
@@ -103,9 +97,7 @@ impl Loops {
         }
         for &block in cfg.reverse_post_order() {
             self.innermost[block] = self.innermost[block].or_else(|| self.innermost[enclosing[block]?]);
-            self.members.extend(self.innermost[block].map(|_| block));
         }
-        self.members.sort_by_key(|&block| self.innermost[block]);
     }
 
     fn find_ways_in_and_out(&mut self, cfg: &Cfg) {
@@ -159,13 +151,6 @@ impl Loops {
 
     pub fn contains(&self, this: Loop, block: Block) -> bool {
         self.innermost[block].is_some_and(|inner| self.encloses(this, inner))
-    }
-
-    /// Its own blocks in reverse post-order, and then those of the loops inside it.
-    pub fn blocks(&self, this: Loop) -> &[Block] {
-        let first_of =
-            |number: u32| self.members.partition_point(|&block| self.innermost[block] < Some(Loop(number)));
-        &self.members[first_of(self[this].nest.start)..first_of(self[this].nest.end)]
     }
 
     /// The retreating edges that are not back edges. Each closes an irreducible cycle.

@@ -56,10 +56,9 @@ fn a_loop_is_what_reaches_a_back_edge_without_its_header() {
                 block == header || latches.iter().any(|&&latch| reaches(cfg, block, latch, header))
             };
             assert!(blocks.iter().all(|&block| loops.contains(this, block) == is_inside(block)));
-            assert!(blocks.iter().all(|block| loops.blocks(this).contains(block) == is_inside(*block)));
-            let exits = loops
-                .blocks(this)
+            let exits = blocks
                 .iter()
+                .filter(|&&block| is_inside(block))
                 .flat_map(|&from| cfg.successors(from))
                 .filter(|&&to| !is_inside(to));
             assert_eq!(loops[this].exits.len(), exits.count());

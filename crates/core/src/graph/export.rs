@@ -23,6 +23,7 @@ fn dot(text: &str) -> String {
 }
 
 impl Graph {
+    /// A picture in fixed, light colours, which needs no style sheet.
     pub fn to_svg(&self) -> String {
         let (width, height, font_size) = (self.width.ceil(), self.height.ceil(), Graph::FONT_SIZE);
         let mut svg = format!(
@@ -61,6 +62,7 @@ impl Graph {
         svg + "</svg>\n"
     }
 
+    /// The nodes and edges alone, for Graphviz to lay out.
     pub fn to_dot(&self) -> String {
         let mut text = String::from("digraph {\n  node [shape=box, fontname=monospace];\n");
         for node in &self.nodes {

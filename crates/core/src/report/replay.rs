@@ -31,17 +31,14 @@ impl Trace {
 impl<'t> Frame<'t> {
     fn apply(&mut self, change: &'t Change) {
         match *change {
-            Change::Annotate(place, ref content) if content.is_empty() => {
-                drop(self.annotations.remove(&place))
-            }
-            Change::Annotate(place, ref content) => drop(self.annotations.insert(place, content)),
+            Change::Annotate(place, ref content) if content.is_empty() => _ = self.annotations.remove(&place),
+            Change::Annotate(place, ref content) => _ = self.annotations.insert(place, content),
             Change::Put { table, key, ref cells } => self.put(table, key, cells),
             Change::Push { table, ref cells } => {
                 let key = self.tables[table].last_key_value().map_or(0, |(last, _)| last + 1);
                 self.put(table, key, cells);
             }
-            Change::Remove { table, key } => drop(self.tables[table].remove(&key)),
-            Change::Pop { table } => drop(self.tables[table].pop_last()),
+            Change::Pop { table } => _ = self.tables[table].pop_last(),
             Change::Clear { table } => self.tables[table].clear(),
         }
     }
