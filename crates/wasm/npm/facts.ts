@@ -65,8 +65,8 @@ export interface Loop {
   assumed?: { trip_count: string; assumptions: string[] };
 }
 
-/** Digits, a value's name, or an operation at a width. */
-export type Formula = string | [operation: string, width: number, ...operands: Formula[]];
+/** Digits, a value's name, or `[operation, width, ...operands]`. */
+export type Formula = string | [string, number, ...Formula[]];
 
 export interface KnownBits {
   name: string;
