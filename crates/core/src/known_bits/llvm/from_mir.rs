@@ -10,6 +10,9 @@ use crate::known_bits::domain::{Facts, KnownBits};
 use crate::meaning::machine::Target;
 use crate::meaning::{BinaryOp, Lanes, Op, Promise, Shape, Term};
 
+/// Each result looks over all the others, and no real instruction has so many.
+const MOST_RESULTS: usize = 1024;
+
 /// One for each value.
 pub(super) fn decode(cx: &Context) -> Vec<Generic> {
     let function = cx.function();
@@ -17,6 +20,9 @@ pub(super) fn decode(cx: &Context) -> Vec<Generic> {
     let generic = |value: Value| {
         let inst = function.definition(value).ok_or(Stop::Argument)?;
         let shape = cx.meaning()[typed(function, value)?].shape;
+        if function[inst].results.len() > MOST_RESULTS {
+            return Err(Stop::NoRule);
+        }
         let operands = function.operands_of(inst);
         let uses = &operands[operands.iter().take_while(|operand| operand.is_def()).count()..];
         if shape.width == 0 {

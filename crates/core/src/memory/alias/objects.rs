@@ -129,12 +129,11 @@ impl Aliases<'_> {
     }
 
     fn stack_object(self, slot: Slot) -> Object {
-        let mut objects = self.cx.function().machine.iter().flat_map(|machine| &machine.stack_objects);
-        Object::sized(
-            Kind::Slot,
-            objects.find(|object| object.slot == slot).and_then(|object| object.size),
-            1,
-        )
+        let sizes = self.facts.slot_sizes.get_or_init(|| {
+            let objects = self.cx.function().machine.iter().flat_map(|machine| &machine.stack_objects);
+            objects.filter_map(|object| Some((object.slot, object.size?))).collect()
+        });
+        Object::sized(Kind::Slot, sizes.get(&slot).copied(), 1)
     }
 
     fn argument(self, index: usize) -> Object {
