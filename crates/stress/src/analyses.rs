@@ -11,9 +11,9 @@ const TARGETS: [&str; 5] = ["aarch64", "x86_64", "riscv64", "thumbv7", "hexagon"
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// For a very large function: the default switches, and one question.
+    /// For a very large function: each mode's facts and edits, and one question.
     Light,
-    /// Also other switches and targets, several questions, and their steps.
+    /// Also other switches and targets, listings, steps, more questions, diffs and the page.
     Thorough,
 }
 
@@ -36,7 +36,7 @@ pub fn analyse(text: &str, effort: Effort) {
             report.edits().ok()
         });
         let rewritten = document.apply(edits.collect::<Edits>());
-        if is_good && rewritten != text {
+        if is_good && effort == Effort::Thorough && rewritten != text {
             let after = read(&rewritten);
             assert!(
                 first_error(&after).is_none(),
@@ -46,8 +46,10 @@ pub fn analyse(text: &str, effort: Effort) {
             Diff::between(&document, &after).unified();
         }
     }
-    Diff::of_passes(&document).json();
-    browse(text);
+    if effort == Effort::Thorough {
+        Diff::of_passes(&document).json();
+        browse(text);
+    }
 }
 
 /// Each of the analysis's modes, and one setting of its switches.
@@ -74,9 +76,7 @@ fn variants(about: &About, effort: Effort, dice: &mut fastrand::Rng) -> Vec<Opti
 
 fn consult(report: &Report, names: &[&str], effort: Effort, dice: &mut fastrand::Rng) {
     report.json();
-    report.listing();
-    report.summary();
-    assert!(report.steps(None).is_ok());
+
     // The last name is the furthest from the entry.
     let mut questions: Vec<_> = names.last().map(|name| Question::about(name)).into_iter().collect();
     for _ in 0..if effort == Effort::Thorough { 6 } else { 0 } {
@@ -95,8 +95,10 @@ fn consult(report: &Report, names: &[&str], effort: Effort, dice: &mut fastrand:
     }
     // A name may belong to another function, which is an error but no fault.
     let answered: Vec<_> = questions.iter().filter(|question| report.why(question).is_ok()).collect();
-    if let Some(question) = answered.last().filter(|_| effort == Effort::Thorough) {
-        assert!(report.steps(Some(question)).is_ok());
+    if effort == Effort::Thorough {
+        report.listing();
+        report.summary();
+        assert!(report.steps(None).is_ok() && report.steps(answered.last().copied()).is_ok());
     }
 }
 

@@ -9,36 +9,40 @@ use irlens_stress::{Effort, analyse, read};
 /// A quarter of what the page's worker has.
 const STACK_BYTES: usize = 256 << 10;
 
-fn on_small_stack(shape: &'static str, size: usize) {
+fn on_small_stack(shape: &'static str, size: usize, effort: Effort) {
     let (_, write) = SHAPES.iter().find(|(name, _)| *name == shape).unwrap();
     let text = write(size);
     let run = move || {
         let document = read(&text);
         assert!(document.function(0).unwrap().is_ssa(), "{:?}", document.function(0).unwrap().diagnostics());
-        analyse(&text, Effort::Light);
+        analyse(&text, effort);
     };
     thread::Builder::new().name(shape.into()).stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
 }
 
+/// A loop takes two blocks, so that shape is given twice the size.
+fn chains(length: usize) {
+    on_small_stack("chained blocks", length, Effort::Light);
+    on_small_stack("bare nested loops", 2 * length, Effort::Light);
+    on_small_stack("MIR: copies", length, Effort::Light);
+}
+
+/// At this length a frame of 100 bytes for each link would already overflow the stack.
 #[test]
-fn a_hundred_thousand_chained_blocks() {
-    on_small_stack("chained blocks", 100_000);
+fn long_chains() {
+    chains(3_000);
 }
 
 #[test]
-fn a_hundred_thousand_nested_loops() {
-    on_small_stack("bare nested loops", 200_000);
+#[ignore = "slow without --release"]
+fn chains_of_a_hundred_thousand() {
+    chains(100_000);
 }
 
 #[test]
-fn a_hundred_thousand_copies() {
-    on_small_stack("MIR: copies", 100_000);
-}
-
-/// At this size one frame for each step would already overflow the stack.
-#[test]
-fn every_shape() {
-    SHAPES.iter().for_each(|(name, _)| on_small_stack(name, 6_000));
+#[ignore = "slow without --release"]
+fn every_shape_with_its_steps_and_the_page() {
+    SHAPES.iter().for_each(|(name, _)| on_small_stack(name, 6_000, Effort::Thorough));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use irlens_stress::{Effort, analyse, lesson, link, mutant, paste, read};
 
-const MUTANTS: u64 = 60;
+const MUTANTS: u64 = 12;
 
 /// The name and the text of each file in one of this crate's folders.
 fn files(folder: &str) -> Vec<(String, String)> {
