@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, delimiter } from "node:path";
 import { gzipSync } from "node:zlib";
 import { type Page, test } from "@playwright/test";
-import { choose, paste, settled, source, TABS, visit } from "../browser/support/page";
+import { choose, settled, source, TABS, visit } from "../browser/support/page";
 
 const EDITS = 11;
 const STEPS = 41;
@@ -32,9 +32,7 @@ function watch(messages: typeof MESSAGES) {
     if (data[0] === messages.progress && data[1] === messages.analysing) log.analysing ||= timeStamp;
     if (data[0] !== messages.scene || log.drawn) return;
     // The page's own listener has run by now. Reading a size makes the browser lay the result out.
-    queueMicrotask(() => {
-      if (document.querySelector(".annotation") && document.body.offsetHeight) log.drawn = performance.now();
-    });
+    if (document.body.offsetHeight) log.drawn = performance.now();
   };
   Worker.prototype.postMessage = function (...parts) {
     this.addEventListener("message", listen);
@@ -125,16 +123,20 @@ for (const path of process.env.IRLENS_FILES ? process.env.IRLENS_FILES.split(del
     const edited = middlingFunction(text);
     await page.addInitScript(watch, MESSAGES);
     await visit(page);
-    await paste(page, "");
+    await source(page).press("ControlOrMeta+a");
+    await source(page).press("Delete");
+    await settled(page);
     const file = { name, mimeType: "text/plain", buffer: Buffer.from(text) };
-    const [opened] = await timed(page, 1, () =>
-      page
-        .locator("[type=file]")
-        .first()
-        .setInputFiles(path ?? file),
+    const firstAnnotation = page.waitForFunction(
+      () => document.querySelector(".annotation") && performance.now() - window.log.input,
     );
+    await page
+      .locator("[type=file]")
+      .first()
+      .setInputFiles(path ?? file);
+    const opened = await (await firstAnnotation).jsonValue();
     const lines = [
-      `${name}, ${(text.length / 1e6).toFixed(1)} MB: first annotations after ${(opened.drawn - opened.input).toFixed(0)} ms.`,
+      `${name}, ${(text.length / 1e6).toFixed(1)} MB: first annotations after ${opened.toFixed(0)} ms.`,
       `In @${edited.name}, of ${edited.size} instructions (medians, in ms):\n`,
       "| tab | analysis to annotations | key to annotations | step | longest task while typing |",
       "|---|--:|--:|--:|--:|",

@@ -8,5 +8,6 @@ export default defineConfig(tests, {
   outputDir: "../../test-results",
   reporter: "line",
   timeout: 0,
+  use: { actionTimeout: 40_000 },
   expect: { timeout: 120_000 },
 });

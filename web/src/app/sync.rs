@@ -48,7 +48,7 @@ pub enum Halt {
 
 impl Sync {
     pub fn is_idle(&self) -> bool {
-        self.asked.is_none() && !self.is_due
+        self.asked.is_none() && self.settling.is_none() && !self.is_due
     }
 
     /// Whether what is shown is for the present text and view.
@@ -63,7 +63,7 @@ impl Sync {
     }
 
     pub fn ask_for_all(&mut self) {
-        (self.is_due, self.wants_all) = (true, true);
+        (self.is_due, self.wants_all, self.settling) = (true, true, None);
     }
 
     pub fn forget_moves(&mut self) {
