@@ -16,7 +16,7 @@ pub enum Check {
     /// The JavaScript API's tests, in a headless browser
     Wasm(Passed),
     /// The crates and the npm package, as their users get them
-    Packages,
+    Packages(site::Build),
     /// Playwright's tests of the built page
     Browser {
         #[command(flatten)]
@@ -40,7 +40,7 @@ pub fn run_all(shell: &mut Shell) -> Result<()> {
     lint(shell)?;
     native(shell, &[])?;
     wasm(shell, &[])?;
-    packages::test(shell)?;
+    packages::test(shell, site::Build::default())?;
     site::dist(shell, site::Build::default())?;
     page(shell, &[])?;
     eprintln!("Every check passed.");
@@ -53,7 +53,7 @@ impl Check {
             Check::Lint => lint(shell),
             Check::Native(passed) => native(shell, &passed.arguments),
             Check::Wasm(passed) => wasm(shell, &passed.arguments),
-            Check::Packages => packages::test(shell),
+            Check::Packages(build) => packages::test(shell, build),
             Check::Browser { build, no_build, passed } => {
                 if !no_build {
                     site::dist(shell, build)?;

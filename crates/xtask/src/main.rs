@@ -26,7 +26,7 @@ enum Task {
     /// Write the static site to dist/
     Dist(site::Build),
     /// Write the npm package to target/npm/
-    Npm,
+    Npm(site::Build),
     /// Trunk's last hook
     #[command(hide = true)]
     Seal,
@@ -59,7 +59,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Bench(passed) => measure::run(&shell, "bench", &passed),
         Task::BenchPage { files } => measure::page(&mut shell, &files),
         Task::Conformance(passed) => measure::run(&shell, "conformance", &passed),
-        Task::Npm => packages::npm(&mut shell).map(drop),
+        Task::Npm(build) => packages::npm(&mut shell, build).map(drop),
         Task::Seal => site::seal(),
         Task::Test { only: Some(check) } => check.run(&mut shell),
         Task::Test { only: None } => checks::run_all(&mut shell),

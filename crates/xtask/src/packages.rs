@@ -6,23 +6,26 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use crate::shell::{Run, Shell};
+use crate::site::Build;
 use crate::tools::{self, WASM_TARGET};
 
 const NPM_FOLDER: &str = "target/npm";
 const PUBLISHED_CRATES: [&str; 3] = ["irlens-ir", "irlens-core", "irlens"];
 
 /// Returns the tarball.
-pub fn npm(shell: &mut Shell) -> Result<PathBuf> {
+pub fn npm(shell: &mut Shell, build: Build) -> Result<PathBuf> {
     tools::provide_wasm_target(shell)?;
     tools::provide_npm_packages(shell)?;
     tools::WASM_BINDGEN.provide(shell)?;
     tools::remove_folder(Path::new(NPM_FOLDER))?;
+    let (profile, folder) = if build.dev { ("dev", "debug") } else { ("site", "site") };
     let package = format!("{NPM_FOLDER}/package");
-    shell
-        .run(&format!("cargo build --locked --package irlens-wasm --profile site --target {WASM_TARGET}"))?;
+    shell.run(&format!(
+        "cargo build --locked --package irlens-wasm --profile {profile} --target {WASM_TARGET}"
+    ))?;
     shell
         .command(&format!("wasm-bindgen --target web --no-typescript --remove-name-section --out-name bindings --out-dir {package}"))?
-        .arg(target_folder(shell)?.join(WASM_TARGET).join("site/irlens_wasm.wasm"))
+        .arg(target_folder(shell)?.join(WASM_TARGET).join(folder).join("irlens_wasm.wasm"))
         .run()?;
     shell.run("tsc --project crates/wasm/npm")?;
     for file in ["crates/wasm/npm/package.json", "crates/wasm/npm/README.md", "LICENSE-MIT", "LICENSE-APACHE"]
@@ -35,8 +38,8 @@ pub fn npm(shell: &mut Shell) -> Result<PathBuf> {
 }
 
 /// `cargo package` builds each crate from its archive alone. The npm package is held against the native command.
-pub fn test(shell: &mut Shell) -> Result<()> {
-    let tarball = npm(shell)?;
+pub fn test(shell: &mut Shell, build: Build) -> Result<()> {
+    let tarball = npm(shell, build)?;
     let crates = PUBLISHED_CRATES.map(|name| format!("--package {name}")).join(" ");
     shell.run(&format!("cargo package --locked --allow-dirty {crates}"))?;
     shell.run("cargo build --locked --package irlens")?;

@@ -15,7 +15,7 @@ use crate::tools;
 pub struct Build {
     /// Build quickly, at the cost of a larger and slower page
     #[arg(long)]
-    dev: bool,
+    pub dev: bool,
 }
 
 pub fn serve(shell: &mut Shell, build: Build, port: u16) -> Result<()> {
