@@ -255,15 +255,16 @@ fn markdown_keeps_a_text_inside_its_fence() {
     page.view.settings.mode = Mode::Llvm;
     page.view.settings.switches.extend([("depth".into(), "3".into()), ("order".into(), "dominance".into())]);
     expect![[r#"
-        **Known bits** of `` @`f `` (IR Lens, LLVM 22 mode: GlobalISel's GISelValueTracking, on IR too, `--depth=3`)
+        **Known bits** of `` @`f `` (IR Lens, LLVM 22 mode: GISelValueTracking, `--depth=3`)
 
         `````llvm
         define i8 @"`f"(i8 %x) {   ; %x ????????
-          %y = or i8 %x, 1 ; ````  ; ???????1
+          %y = or i8 %x, 1 ; ````  ; GlobalISel's algorithm, not opt's  ???????1
           ret i8 %y
         }
         `````
-    "#]].assert_eq(&page.export(Export::Listing).unwrap());
+    "#]]
+    .assert_eq(&page.export(Export::Listing).unwrap());
 }
 
 #[test]
