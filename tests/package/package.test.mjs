@@ -110,3 +110,25 @@ test("it works under a bundler", () => {
   );
   assert.equal(run("node", "bundle.js"), "0000????\n");
 });
+
+test("100,000 chained blocks, nested loops or copies fit wasm's stack", () => {
+  const count = 100_000;
+  const repeat = (line) => Array.from({ length: count }, (_, n) => line(n)).join("");
+  const chain = `${repeat((n) => `b${n}:\n  br label %b${n + 1}\n`)}b${count}:\n`;
+  const latches = repeat(
+    (n) => `l${count - n}:\n  br i1 %c, label %b${count - n}, label %l${count - n - 1}\n`,
+  );
+  for (const text of [
+    `define void @chain() {\n${chain}  ret void\n}`,
+    `define void @nest(i1 %c) {\n${chain}  br label %l${count}\n${latches}l0:\n  ret void\n}`,
+    `bb.0:\n  %0:_(s32) = G_CONSTANT i32 4\n${repeat((n) => `  %${n + 1}:_(s32) = COPY %${n}\n`)}`,
+  ]) {
+    for (const command of COMMANDS) {
+      for (const mode of command === "known-bits" || command === "loops"
+        ? ["llvm", "precise"]
+        : ["precise"]) {
+        assert.ok(irlens.listing(command, text, { mode }).split("\n").length > count, `${command}, ${mode}`);
+      }
+    }
+  }
+});

@@ -87,27 +87,3 @@ fn bad_text_is_a_diagnostic_and_bad_usage_is_thrown() {
     );
     assert!(message(emit("gvn", "int main() { return 0; }".into(), JsValue::UNDEFINED)).starts_with("1:1: "));
 }
-
-#[wasm_bindgen_test]
-fn long_functions_fit_the_stack() {
-    let blocks: String = (0..100_000)
-        .map(|n| format!("b{n}:\n  %v{0} = add i32 %v{n}, 1\n  br label %b{0}\n", n + 1))
-        .collect();
-    let chain = format!("define i32 @f(i32 %v0) {{\n{blocks}b100000:\n  ret i32 %v100000\n}}");
-    let headers: String = (0..100_000).map(|n| format!("h{n}:\n  br label %h{}\n", n + 1)).collect();
-    let latches: String =
-        (1..=100_000).rev().map(|n| format!("l{n}:\n  br i1 %c, label %h{n}, label %l{}\n", n - 1)).collect();
-    let nest = format!(
-        "define void @f(i1 %c) {{\n{headers}h100000:\n  br label %l100000\n{latches}l0:\n  ret void\n}}"
-    );
-    let copies: String = (0..100_000).map(|n| format!("  %{}:_(s32) = COPY %{n}\n", n + 1)).collect();
-    let copies = format!("bb.0:\n  %0:_(s32) = G_CONSTANT i32 4\n{copies}");
-    for text in [chain, nest, copies] {
-        for about in irlens_core::view::CATALOG {
-            for mode in ["llvm", "precise"].into_iter().skip(about.imitates.is_none().into()) {
-                let shown = listing(about.command, text.clone(), js(json!({ "mode": mode }))).unwrap();
-                assert!(shown.lines().count() > 100_000, "{} in {mode} mode", about.command);
-            }
-        }
-    }
-}

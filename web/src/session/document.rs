@@ -37,7 +37,7 @@ pub(super) struct Document {
     pub id: String,
     /// The fragment of its address: a link, a lesson, or nothing.
     pub fragment: String,
-    pub kept: Kept,
+    pub kept: KeptIn,
     /// It came from a link or a lesson.
     pub borrowed: bool,
     pub lesson: Option<OpenLesson>,
@@ -45,13 +45,13 @@ pub(super) struct Document {
 
 /// Where a reload finds a document's text.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) enum Kept {
+pub(super) enum KeptIn {
     #[default]
-    InAddress,
+    Address,
     /// An unedited example.
-    InHistory(String),
+    History(String),
     /// `owned` is false if the draft is another tab's, and must not be written to.
-    InDraft { id: String, owned: bool },
+    Draft { id: String, owned: bool },
 }
 
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl OpenLesson {
 }
 
 impl Document {
-    pub fn new(kept: Kept) -> Document {
+    pub fn new(kept: KeptIn) -> Document {
         Document { id: new_id(), kept, ..Document::default() }
     }
 }
@@ -78,15 +78,15 @@ pub(super) fn new_id() -> String {
     format!("{:x}-{:x}", Date::now() as u64, (Math::random() * 1e15) as u64)
 }
 
-impl Kept {
+impl KeptIn {
     pub fn draft(&self) -> Option<&str> {
         match self {
-            Kept::InDraft { id, .. } => Some(id),
+            KeptIn::Draft { id, .. } => Some(id),
             _ => None,
         }
     }
 
-    pub fn is_same_draft(&self, other: &Kept) -> bool {
+    pub fn is_same_draft(&self, other: &KeptIn) -> bool {
         self.draft().is_some() && self.draft() == other.draft()
     }
 }

@@ -4,7 +4,7 @@ use gloo::utils::{history, window};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
-use super::document::Kept;
+use super::document::KeptIn;
 use super::is_embedded;
 
 pub const VERSION: u32 = 1;
@@ -16,7 +16,7 @@ pub struct Entry {
     pub document: String,
     #[serde(skip)]
     pub fragment: String,
-    pub kept: Kept,
+    pub kept: KeptIn,
     pub borrowed: bool,
     pub revealed: bool,
     pub place: Vec<(String, String)>,

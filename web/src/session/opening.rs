@@ -2,7 +2,7 @@
 
 use irlens_formats::link::{Content, LessonSource, Link};
 
-use super::document::{Document, Kept, OpenLesson, Texts};
+use super::document::{Document, KeptIn, OpenLesson, Texts};
 use super::history::{self, Entry};
 use super::{Origin, Place, Session, Show};
 use crate::lessons;
@@ -39,7 +39,7 @@ impl Session {
     }
 
     pub(super) fn open_text(&self, text: &str, origin: Origin, place: Place) {
-        let kept = if origin == Origin::Example { Kept::InHistory(text.to_owned()) } else { Kept::InAddress };
+        let kept = if origin == Origin::Example { KeptIn::History(text.to_owned()) } else { KeptIn::Address };
         let texts = Texts { source: text.into(), other: self.texts().other };
         self.go_to(Opened { document: Document::new(kept), texts, place });
         if origin == Origin::File {
@@ -113,9 +113,9 @@ impl Session {
         let mut lesson = linked.as_ref().and_then(|linked| linked.document.lesson.clone());
         lesson.iter_mut().for_each(|lesson| lesson.revealed = entry.revealed);
         let (kept, texts) = match entry.kept {
-            Kept::InHistory(text) => (Kept::InHistory(text.clone()), Texts::new(&text, "")),
-            Kept::InDraft { id, .. } if let Some(found) = self.claim_draft(&id).await => found,
-            _ => (Kept::InAddress, linked?.texts),
+            KeptIn::History(text) => (KeptIn::History(text.clone()), Texts::new(&text, "")),
+            KeptIn::Draft { id, .. } if let Some(found) = self.claim_draft(&id).await => found,
+            _ => (KeptIn::Address, linked?.texts),
         };
         let fragment = history::fragment();
         let document = Document { id: entry.document, fragment, kept, borrowed: entry.borrowed, lesson };
@@ -126,7 +126,7 @@ impl Session {
         let fragment = history::fragment();
         match Link::decode(&fragment).inspect_err(|error| self.notify(error.to_string())).ok()??.content {
             Content::Code(code, place) => {
-                let document = Document { fragment, borrowed: true, ..Document::new(Kept::InAddress) };
+                let document = Document { fragment, borrowed: true, ..Document::new(KeptIn::Address) };
                 Some(Opened { document, texts: Texts::new(&code.source, &code.other), place })
             }
             Content::Lesson { source, stage } => self.read_lesson(source, stage).await,
@@ -145,14 +145,14 @@ impl Session {
         let texts = Texts::new(&code.source, &code.other);
         let fragment = link.encode().unwrap_or_default();
         let document =
-            Document { fragment, borrowed: true, lesson: Some(open), ..Document::new(Kept::InAddress) };
+            Document { fragment, borrowed: true, lesson: Some(open), ..Document::new(KeptIn::Address) };
         Some(Opened { document, texts, place })
     }
 
-    async fn claim_draft(&self, id: &str) -> Option<(Kept, Texts)> {
+    async fn claim_draft(&self, id: &str) -> Option<(KeptIn, Texts)> {
         let drafts = self.0.drafts.get()?;
         let owned = drafts.claim(id).await;
-        Some((Kept::InDraft { id: id.to_owned(), owned }, drafts.texts(id).await?))
+        Some((KeptIn::Draft { id: id.to_owned(), owned }, drafts.texts(id).await?))
     }
 
     async fn read_draft(&self, summary: Summary) -> Option<Opened> {
@@ -170,7 +170,7 @@ impl Session {
 
     fn first_sight(&self) -> Opened {
         let page = &self.0.page;
-        let document = Document::new(Kept::InHistory(page.example.to_owned()));
+        let document = Document::new(KeptIn::History(page.example.to_owned()));
         Opened { document, texts: Texts::new(page.example, ""), place: page.example_place.clone() }
     }
 

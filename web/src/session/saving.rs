@@ -3,7 +3,7 @@
 use gloo::timers::callback::Timeout;
 use js_sys::Date;
 
-use super::document::{Kept, Texts, new_id};
+use super::document::{KeptIn, Texts, new_id};
 use super::history::{self, Entry};
 use super::{Session, is_embedded};
 use crate::storage::drafts::{Drafts, Summary};
@@ -41,14 +41,14 @@ impl Session {
     /// Gives the document a draft of its own, unless it has one.
     pub(super) fn start_draft(&self) {
         let document = self.0.state.borrow().document.clone();
-        if matches!(document.kept, Kept::InDraft { owned: true, .. }) {
+        if matches!(document.kept, KeptIn::Draft { owned: true, .. }) {
             return;
         }
         // An edited link is no longer what its address says, and Back returns to the original.
         let leaves_link = document.lesson.is_none() && !document.fragment.is_empty();
         let id = new_id();
         let mut state = self.0.state.borrow_mut();
-        state.document.kept = Kept::InDraft { id: id.clone(), owned: true };
+        state.document.kept = KeptIn::Draft { id: id.clone(), owned: true };
         if leaves_link || document.id.is_empty() {
             state.document.id = new_id();
             state.document.fragment.clear();
@@ -82,7 +82,7 @@ impl Session {
 
     pub(super) fn save_draft(&self) {
         let mut state = self.0.state.borrow_mut();
-        let (Some(_), Some(drafts), Kept::InDraft { id, owned: true }) =
+        let (Some(_), Some(drafts), KeptIn::Draft { id, owned: true }) =
             (state.save_timer.take(), self.0.drafts.get(), state.document.kept.clone())
         else {
             return;
