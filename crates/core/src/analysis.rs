@@ -35,6 +35,11 @@ pub(crate) trait Analysis {
         Vec::new()
     }
 
+    /// Whether the edits may add or remove uses of values.
+    fn changes_uses(&self) -> bool {
+        true
+    }
+
     /// Labelled arrows that the graph can draw over the control flow.
     fn overlay(&self) -> Vec<(Block, Block, String)> {
         Vec::new()

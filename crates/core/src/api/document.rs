@@ -18,11 +18,17 @@ pub struct Document {
 
 /// Changes to a [`Document`]'s text. Those of several functions can be collected into one.
 #[derive(Clone, Debug, Default)]
-pub struct Edits(pub(crate) Vec<Edit>);
+pub struct Edits {
+    pub(super) list: Vec<Edit>,
+    pub(super) changes_uses: bool,
+}
 
 impl FromIterator<Edits> for Edits {
     fn from_iter<I: IntoIterator<Item = Edits>>(parts: I) -> Edits {
-        Edits(parts.into_iter().flat_map(|part| part.0).collect())
+        parts.into_iter().fold(Edits::default(), |mut all, part| {
+            all.list.extend(part.list);
+            Edits { changes_uses: all.changes_uses || part.changes_uses, ..all }
+        })
     }
 }
 
@@ -105,7 +111,15 @@ impl Document {
 
     /// The text with these edits, which must come from this document's reports.
     pub fn apply(&self, edits: Edits) -> String {
-        rewrite::apply(self.text(), edits.0)
+        rewrite::apply(self.text(), self.complete(edits))
+    }
+
+    /// The edits, with those that they make necessary once for the whole text.
+    pub(crate) fn complete(&self, mut edits: Edits) -> Vec<Edit> {
+        if edits.changes_uses {
+            edits.list.extend(rewrite::drop_use_list_orders(&self.module));
+        }
+        edits.list
     }
 
     pub(crate) fn lines(&self) -> &LineIndex {

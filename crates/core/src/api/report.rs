@@ -128,6 +128,7 @@ impl<'f> Report<'f> {
         let base = self.function.entry().span.start;
         let own =
             self.analysis.edits().into_iter().map(|edit| Edit { span: edit.span.shifted(base), ..edit });
-        Ok(Edits(own.chain(self.analysis.edits_elsewhere()).collect()))
+        let list: Vec<Edit> = own.chain(self.analysis.edits_elsewhere()).collect();
+        Ok(Edits { changes_uses: !list.is_empty() && self.analysis.changes_uses(), list })
     }
 }

@@ -119,6 +119,15 @@ define i8 @f(i8 %0, i8 %y) {\r
 }
 
 #[test]
+fn a_rewrite_that_changes_uses_drops_their_stated_order() {
+    let text = BRANCHES.replace("\n}\n", "\n  uselistorder i8 %y, { 2, 1, 0, 3, 4 }\n}\n");
+    let text = format!("{text}uselistorder ptr @g, {{ 1, 0 }} ; kept\n");
+    let copied = emit("predicates", &text);
+    assert!(!copied.contains("uselistorder") && copied.ends_with("}\n ; kept\n"), "{copied}");
+    assert_eq!(emit("rename", &text).matches("uselistorder").count(), 2);
+}
+
+#[test]
 fn a_use_lists_facts_that_give_no_copy() {
     let text = "define i8 @f(i8 %x) {\nentry:\n  %low = and i8 %x, 3\n  %c = icmp eq i8 %low, 0
         br i1 %c, label %yes, label %no\nyes:\n  ret i8 %x\nno:\n  ret i8 0\n}";

@@ -91,4 +91,8 @@ impl Analysis for Names<'_> {
     fn edits(&self) -> Vec<Edit> {
         edits::of(self.cx.function(), &self.naming)
     }
+
+    fn changes_uses(&self) -> bool {
+        false
+    }
 }

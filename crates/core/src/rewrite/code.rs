@@ -194,7 +194,6 @@ impl<'a> Rewriter<'a> {
         }
         if !function.is_mir() && !self.edits.is_empty() {
             self.update_predecessor_comments();
-            self.drop_use_list_orders();
         }
         self.edits
     }
@@ -218,16 +217,6 @@ impl<'a> Rewriter<'a> {
                 self.edits
                     .push(Edit::replace(Span { start: end - list.len() as u32, end }, names.join(", ")));
             }
-        }
-    }
-
-    /// A `uselistorder` counts the uses of a value, which have changed.
-    fn drop_use_list_orders(&mut self) {
-        let function = self.cx.function();
-        let end = function.insts.values().next_back().map_or(0, |last| last.span.end as usize);
-        let rest = &function.text[end..];
-        if rest.ends_with('}') && rest.lines().any(|line| line.trim_start().starts_with("uselistorder ")) {
-            self.edits.push(Edit::replace(Span::new(end, function.text.len() - 1), "\n"));
         }
     }
 }

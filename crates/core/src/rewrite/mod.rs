@@ -3,7 +3,7 @@
 mod code;
 
 pub(crate) use code::Rewriter;
-use irlens_ir::Span;
+use irlens_ir::{Module, Span};
 
 use crate::context::Context;
 
@@ -51,6 +51,19 @@ pub(crate) fn sort(edits: &mut Vec<Edit>) {
         done = if is_clear { edit.span.end } else { done };
         is_clear
     });
+}
+
+/// Deletes each `uselistorder` directive. One counts a value's uses, so LLVM rejects it once they have changed.
+pub(crate) fn drop_use_list_orders(module: &Module) -> impl Iterator<Item = Edit> {
+    let code = module.code(Span::new(0, module.text().len()));
+    memchr::memmem::find_iter(code.as_bytes(), "uselistorder").filter_map(move |start| {
+        let before = code[..start].trim_end_matches([' ', '\t']);
+        let rest = code[start..].strip_prefix("uselistorder")?;
+        let is_directive = before.ends_with('\n') && (rest.starts_with(' ') || rest.starts_with("_bb "));
+        let line = is_directive.then(|| rest.lines().next())??;
+        let end = code.len() - rest.len() + line.split(';').next()?.rfind('}')? + 1;
+        Some(Edit::delete(Span::new(start, end)))
+    })
 }
 
 /// Edits of whole lines. They follow the user's indentation, quoting and line ends.

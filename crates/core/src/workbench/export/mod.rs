@@ -40,8 +40,8 @@ pub(super) fn text(document: &Document, view: &View, kind: Export) -> Result<Str
 pub(super) fn edits(document: &Document, view: &View, command: &str) -> Result<Vec<Edit>, String> {
     let about = About::find(command).ok_or_else(|| format!("there is no analysis `{command}`"))?;
     let (function, options) = (shown(document, view)?, options(about, view));
-    let mut edits =
-        function.analyse(&options).and_then(|report| report.edits()).map_err(|error| error.to_string())?.0;
+    let edits = function.analyse(&options).and_then(|report| report.edits());
+    let mut edits = document.complete(edits.map_err(|error| error.to_string())?);
     rewrite::sort(&mut edits);
     let located = |rewrite::Edit { span, text }| {
         let range = document.range(span);
