@@ -194,7 +194,7 @@ test("a long run shows progress and can be cancelled, and the page goes on", asy
   await button(page, "Cancel").click();
   await expect(page.getByRole("alert")).toContainText("cancelled");
   await page.getByRole("spinbutton", { name: "Step limit" }).fill("50");
-  await expect(pane(page, "Run")).toContainText("Instructions run: 50");
+  await expect(pane(page, "Run")).toContainText("It ran 50 instructions");
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
