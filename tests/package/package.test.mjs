@@ -104,6 +104,7 @@ test("it works under a bundler", () => {
     "app.js",
     "--bundle",
     "--format=esm",
+    "--target=es2022",
     "--loader:.wasm=binary",
     "--outfile=bundle.js",
     "--log-level=error",
