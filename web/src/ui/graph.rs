@@ -43,7 +43,14 @@ pub fn GraphPane(props: &GraphProps) -> Html {
             </Viewport>
             <div class="graph-notes">
                 if has_overlay {
-                    <label><input type="checkbox" checked={*shows_overlay} onchange={move |change| show.set(is_checked(change))} />{"Overlay the analysis"}</label>
+                    <label>
+                        <input
+                            type="checkbox"
+                            checked={*shows_overlay}
+                            onchange={move |change| show.set(is_checked(change))}
+                        />
+                        {"Overlay the analysis"}
+                    </label>
                 }
                 if graph.left_out > 0 {
                     <span title="Select a dashed block to see what lies beyond it">

@@ -52,7 +52,10 @@ pub fn Problems(ProblemsProps { status, dispatch }: &ProblemsProps) -> Html {
             }
             if !meaningless.is_empty() {
                 <details class="honesty">
-                    <summary><b>{counted(meaningless.len(), "opcode")}{" with no meaning here"}</b>{" "}<span class="gist">{for opcodes.clone().take(12)}</span></summary>
+                    <summary>
+                        <b>{counted(meaningless.len(), "opcode")}{" with no meaning here"}</b>{" "}
+                        <span class="gist">{for opcodes.clone().take(12)}</span>
+                    </summary>
                     <p class="scrolling" tabindex="0">{"Nothing is claimed of what these compute: "}{for opcodes}</p>
                 </details>
             }

@@ -153,7 +153,18 @@ pub fn Viewport(&ViewportProps { ref label, drawing, start, focus, ref children 
             _ => return,
         });
     });
-    let button = |key: &'static str, label: &'static str, face: &str| html!(<button type="button" aria-label={label} title={format!("{label} ({key})")} onclick={command.reform(move |_| key.into())}>{face}</button>);
+    let button = |key: &'static str, label: &'static str, face: &str| {
+        html! {
+            <button
+                type="button"
+                aria-label={label}
+                title={format!("{label} ({key})")}
+                onclick={command.reform(move |_| key.into())}
+            >
+                {face}
+            </button>
+        }
+    };
     let (onpointerdown, onpointermove) = use_drag(&frame, camera.dispatcher());
     let transform = format!("translate({} {}) scale({})", camera.x, camera.y, camera.scale);
     html! {

@@ -1,7 +1,7 @@
 //! The rules of SSA that need the control flow: definitions dominate their uses, and a PHI has one
 //! input for each predecessor.
 
-use irlens_ir::{Block, Diagnostic, Inst, Opcode, Operand, OperandFlags, Severity};
+use irlens_ir::{Block, Diagnostic, Inst, Operand, OperandFlags, Severity};
 
 use crate::context::Context;
 use crate::flow::Point;
@@ -18,7 +18,7 @@ pub(super) fn violations(cx: &Context) -> Vec<Diagnostic> {
             for (operand, from) in function.incoming(inst) {
                 found.extend(undominated_use(cx, operand, Point::end_of(from)));
             }
-        } else if !is_debug(cx, inst) {
+        } else if !function.is_machine_debug(inst) {
             for operand in function.operands_of(inst) {
                 found.extend(undominated_use(cx, operand, Point::before(function, inst)));
             }
@@ -44,10 +44,6 @@ pub(super) fn violations(cx: &Context) -> Vec<Diagnostic> {
 /// llc reads MIR that breaks these rules, so there it is only no longer SSA.
 fn severity(cx: &Context) -> Severity {
     if cx.function().is_mir() { Severity::Warning } else { Severity::Error }
-}
-
-fn is_debug(cx: &Context, inst: Inst) -> bool {
-    cx.function()[inst].opcode == Opcode::Machine && cx.function().opcode_name(inst).starts_with("DBG_")
 }
 
 fn undominated_use(cx: &Context, operand: &Operand, point: Point) -> Option<Diagnostic> {
@@ -81,7 +77,8 @@ fn phi_mismatch(cx: &Context, phi: Inst) -> Option<Diagnostic> {
     let block = function[phi].block;
     let problem = |message: String| Some(Diagnostic::new(severity(cx), function[phi].span, message));
     let earlier = (function[block].insts.start..phi.as_u32()).map(Inst::from_u32);
-    if earlier.rev().find(|&inst| !is_debug(cx, inst)).is_some_and(|inst| !function.is_phi(inst)) {
+    if earlier.rev().find(|&inst| !function.is_machine_debug(inst)).is_some_and(|inst| !function.is_phi(inst))
+    {
         return problem("a PHI must come before the other instructions of its block".into());
     }
     let predecessors = cx.cfg().predecessors(block);

@@ -77,7 +77,7 @@ pub(super) fn claim(name: &mut String, taken: &mut FxHashSet<String>) {
 /// The values that a fragment reads from the text around it. What has no definition in a whole function
 /// is bound to a register in its header, or read only as `undef` or for a debugger.
 fn real_inputs(function: &Function) -> FxHashSet<Value> {
-    let readers = function.insts.keys().filter(|&inst| !function.opcode_name(inst).starts_with("DBG_"));
+    let readers = function.insts.keys().filter(|&inst| !function.is_machine_debug(inst));
     let reads = readers
         .flat_map(|inst| function.operands_of(inst))
         .filter(|operand| !operand.flags.contains(OperandFlags::UNDEF));

@@ -137,7 +137,7 @@ fn guess_successors(function: &Function, block: Block, target: Target, add: &mut
             }
         }
     }
-    let last = function.insts_of(block).rfind(|&inst| !function.opcode_name(inst).starts_with("DBG_"));
+    let last = function.insts_of(block).rfind(|&inst| !function.is_machine_debug(inst));
     let next = Block::new(block.index() + 1);
     if function.blocks.is_valid(next) && !last.is_some_and(|last| machine::is_barrier(function, target, last))
     {

@@ -170,6 +170,11 @@ impl Function {
         }
     }
 
+    /// MIR's `DBG_VALUE` and its relatives.
+    pub fn is_machine_debug(&self, inst: Inst) -> bool {
+        self[inst].opcode == Opcode::Machine && self.opcode_name(inst).starts_with("DBG_")
+    }
+
     /// A PHI's inputs, each with the block that it comes from.
     pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (&Operand, Block)> {
         let inputs = self.operands_of(phi).get(usize::from(self.is_mir())..).unwrap_or_default();
