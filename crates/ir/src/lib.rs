@@ -13,10 +13,12 @@ mod mir;
 mod model;
 mod module;
 mod paste;
+mod sorting;
 mod span;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use int::Int;
 pub use model::*;
 pub use module::{FunctionEntry, Module};
+pub use sorting::Sorting;
 pub use span::{LineIndex, Position, Span};

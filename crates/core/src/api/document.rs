@@ -1,6 +1,6 @@
 use std::sync::{Arc, OnceLock};
 
-use irlens_ir::{LineIndex, Module};
+use irlens_ir::{LineIndex, Module, Sorting};
 
 use super::{Diagnostic, Error, Function, Options, Severity};
 use crate::context::Context;
@@ -64,7 +64,7 @@ impl Document {
     /// The functions' places, the longest function first. Threads that take them in this order finish together.
     #[doc(hidden)]
     pub fn longest_first(&self, mut indices: Vec<usize>) -> Vec<usize> {
-        indices.sort_by_key(|&index| std::cmp::Reverse(self.module.entries()[index].span.range().len()));
+        indices.arrange_by_key(|&index| std::cmp::Reverse(self.module.entries()[index].span.range().len()));
         indices
     }
 

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use irlens_ir::Sorting;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hunks::{Change, changes};
@@ -38,7 +39,7 @@ pub(super) fn candidates(before: &Listing, after: &Listing) -> Vec<Vec<String>> 
     let ranked = |[definition, usage]: [u64; 2]| {
         let mut pairs: Vec<_> =
             votes.iter().map(|(&pair, votes)| (pair, votes[0] * definition + votes[1] * usage)).collect();
-        pairs.sort_unstable_by_key(|&(pair, weight)| (Reverse(are_alike(pair)), Reverse(weight), pair));
+        pairs.arrange_by_key(|&(pair, weight)| (Reverse(are_alike(pair)), Reverse(weight), pair));
         borrow_names(before, after, pairs.into_iter().map(|(pair, _)| pair))
     };
     let mut candidates = WEIGHTS.map(ranked).to_vec();

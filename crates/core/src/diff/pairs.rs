@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use irlens_ir::{FunctionEntry, Language, Module};
+use irlens_ir::{FunctionEntry, Language, Module, Sorting};
 use rustc_hash::FxHashMap;
 
 use crate::view::DiffPair;
@@ -34,7 +34,7 @@ pub(crate) fn by_name(before: &Module, after: &Module) -> Vec<DiffPair> {
         ));
     }
     let mut lost: Vec<u32> = unpaired.into_values().flatten().collect();
-    lost.sort_unstable();
+    lost.arrange();
     pairs.extend(lost.into_iter().map(|index| pair(&before.entries()[index as usize], Some(index), None)));
     pairs
 }

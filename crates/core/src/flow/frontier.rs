@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use cranelift_entity::SecondaryMap;
-use irlens_ir::Block;
+use irlens_ir::{Block, Sorting};
 
 use super::{Cfg, Dominators};
 
@@ -65,7 +65,7 @@ impl<'a> Frontiers<'a> {
                 subtree.extend(self.dominators.children(block));
             }
         }
-        frontier.sort_unstable();
+        frontier.arrange();
         frontier
     }
 }

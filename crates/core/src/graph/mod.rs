@@ -7,7 +7,7 @@ mod tests;
 
 use std::collections::VecDeque;
 
-use irlens_ir::{Block, Int, LocalName};
+use irlens_ir::{Block, Int, LocalName, Sorting};
 use rustc_hash::FxHashSet;
 
 use self::layout::Link;
@@ -96,7 +96,7 @@ fn neighbourhood(cx: &Context, kind: GraphKind, centre: Block) -> Vec<Block> {
         }
     }
     let mut blocks = Vec::from_iter(found);
-    blocks.sort_unstable();
+    blocks.arrange();
     blocks
 }
 

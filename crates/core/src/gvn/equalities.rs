@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use irlens_ir::{Block, FloatPredicate, Inst, Int, IntPredicate, Type};
+use irlens_ir::{Block, FloatPredicate, Inst, Int, IntPredicate, Sorting, Type};
 
 use super::draft::Holder;
 use super::events::Event;
@@ -93,7 +93,7 @@ impl Pass<'_> {
     /// The later of two numbers gives way to the earlier, and anything to a constant.
     fn equate(&mut self, left: Number, right: Number, from: Position, origin: Origin) {
         let mut sides = [left, right].map(|side| self.settled(side, from));
-        sides.sort_by_key(|&side| (self.table.int(side).is_none(), side));
+        sides.arrange_by_key(|&side| (self.table.int(side).is_none(), side));
         let [kept, number] = sides;
         if number != kept
             && !self.table[number].expression.is_literal()

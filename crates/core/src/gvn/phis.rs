@@ -1,6 +1,6 @@
 //! PHIs: those that are not needed, new ones, and what a number is called in a predecessor.
 
-use irlens_ir::{Block, Inst, Opcode};
+use irlens_ir::{Block, Inst, Opcode, Sorting};
 
 use super::draft::{Addition, AdditionKind, Holder, Reason};
 use super::pass::Pass;
@@ -34,7 +34,7 @@ impl<'a> Pass<'a> {
             self.wait(inst);
             return self.keep_unique(term);
         }
-        incoming.sort_by_key(|&(_, from)| from);
+        incoming.arrange_by_key(|&(_, from)| from);
         incoming.dedup_by_key(|&mut (_, from)| from);
         let other = |holder: Holder| (holder != Holder::Term(term)).then_some(holder);
         let inputs: Inputs = incoming

@@ -1,6 +1,6 @@
 //! `run`: the interpreter as the command line and the Run pane show it.
 
-use irlens_ir::{Block, Int, Value};
+use irlens_ir::{Block, Int, Sorting, Value};
 use serde_json::json;
 
 use super::{Datum, End, Inputs, Observer, Outcome, execute, input_terms};
@@ -120,7 +120,7 @@ impl Run<'_> {
         let function = self.cx.function();
         let mut named: Vec<Value> =
             function.values.keys().filter(|&value| function[value].name.is_some()).collect();
-        named.sort_by_key(|&value| (function.definition(value), function[value].span));
+        named.arrange_by_key(|&value| (function.definition(value), function[value].span));
         named.into_iter().filter_map(|value| Some((value, self.outcome.values[value.into()].as_ref()?)))
     }
 

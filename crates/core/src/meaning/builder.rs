@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use irlens_ir::{Block, Flags, Function, Inst, Int, IntPredicate, Value, ValueKind};
+use irlens_ir::{Block, Flags, Function, Inst, Int, IntPredicate, Sorting, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -169,7 +169,7 @@ impl<'a> Builder<'a> {
 
     pub fn set_exit(&mut self, block: Block, exit: Exit) {
         let mut successors = self.cfg.successors(block).to_vec();
-        successors.sort_unstable();
+        successors.arrange();
         let follows = |to: &Block| successors.binary_search(to).is_ok();
         let fits = match &exit {
             Exit::Jump(to) => follows(to),

@@ -1,6 +1,6 @@
 //! Accesses as LLVM prints them, and the chain of states as arrows.
 
-use irlens_ir::{Block, Inst};
+use irlens_ir::{Block, Inst, Sorting};
 
 use super::{Kind, Memory, State};
 use crate::report::{Annotation, Place};
@@ -79,7 +79,7 @@ impl Memory<'_> {
                 arrows.push((block, self.ssa.at_start(block)));
             }
         }
-        arrows.sort_unstable();
+        arrows.arrange();
         arrows.dedup();
         arrows.into_iter().map(|(to, state)| (state.block(function), to, self.state_name(state))).collect()
     }

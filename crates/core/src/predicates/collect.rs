@@ -1,7 +1,7 @@
 //! Finds the values that a branch, a switch or an assume says something about.
 
 use cranelift_entity::SecondaryMap;
-use irlens_ir::{Block, Flags, Inst, Opcode, Value};
+use irlens_ir::{Block, Flags, Inst, Opcode, Sorting, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::steps::Event;
@@ -93,7 +93,7 @@ impl Collector<'_> {
             }
             Exit::Switch { value, cases, default } => {
                 let mut targets: Vec<Block> = cases.iter().map(|&(_, to)| to).chain([*default]).collect();
-                targets.sort_unstable();
+                targets.arrange();
                 let has_one_edge =
                     |to: Block| targets.get(targets.partition_point(|&other| other < to) + 1) != Some(&to);
                 for (case, to) in cases.iter().filter(|&&(_, to)| has_one_edge(to)) {

@@ -1,6 +1,6 @@
 //! Annotations, the summary, and the facts that hold at a use.
 
-use irlens_ir::{Block, Inst, Value};
+use irlens_ir::{Block, Inst, Sorting, Value};
 
 use super::collect::{Predicate, use_counts};
 use super::order::Order;
@@ -203,7 +203,7 @@ impl PredicateInfo<'_> {
         }
         if let Some(predicates) = predicates {
             let mut used: Vec<usize> = own().map(|copy| self.renaming.copies[copy].predicate).collect();
-            used.sort_unstable();
+            used.arrange();
             let mut idle =
                 predicates.iter().filter(|predicate| used.binary_search(predicate).is_err()).peekable();
             if idle.peek().is_some() {

@@ -1,7 +1,7 @@
 //! Cytron's construction of SSA form, for the slots that allow it.
 
 use cranelift_entity::SecondaryMap;
-use irlens_ir::{Block, Inst, Operand, Value};
+use irlens_ir::{Block, Inst, Operand, Sorting, Value};
 
 use super::slots::{Access, Slot};
 use crate::context::Context;
@@ -168,7 +168,7 @@ impl Ssa {
             }
         }
         for (phi, data) in self.phis.iter_mut().enumerate() {
-            data.inputs.sort_by_key(|&(_, from)| from);
+            data.inputs.arrange_by_key(|&(_, from)| from);
             if !data.is_needed() {
                 sink.emit(|| Event::Dropped { phi });
             }

@@ -3,7 +3,7 @@
 mod code;
 
 pub(crate) use code::Rewriter;
-use irlens_ir::{Module, Span};
+use irlens_ir::{Module, Sorting, Span};
 
 use crate::context::Context;
 
@@ -44,7 +44,7 @@ pub(crate) fn apply(text: &str, mut edits: Vec<Edit>) -> String {
 
 /// Puts edits in the text's order, and drops those that start inside an earlier one.
 pub(crate) fn sort(edits: &mut Vec<Edit>) {
-    edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty(), std::cmp::Reverse(edit.span.end)));
+    edits.arrange_by_key(|edit| (edit.span.start, !edit.span.is_empty(), std::cmp::Reverse(edit.span.end)));
     let mut done = 0;
     edits.retain(|edit| {
         let is_clear = edit.span.start >= done;

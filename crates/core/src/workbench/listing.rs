@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use irlens_ir::Sorting;
+
 use crate::Function;
 use crate::report::{Annotation, Place, rows_by_line};
 use crate::view::page::{Listing, LoopBar};
@@ -79,7 +81,7 @@ pub(super) fn whole(function: &Function, annotations: &[Annotation]) -> Listing 
 
 /// Enough for all but one in twenty.
 fn usual_width(mut widths: Vec<usize>) -> u32 {
-    widths.sort_unstable();
+    widths.arrange();
     widths.get(widths.len() * 19 / 20).map_or(0, |&width| width as u32)
 }
 

@@ -1,6 +1,6 @@
 //! What is wrong with a text, what was assumed about it, and what kind of function it is.
 
-use irlens_ir::ValueKind;
+use irlens_ir::{Sorting, ValueKind};
 
 use crate::view::page::{Facts, Problem, Status};
 use crate::{Diagnostic, Document, Function, check};
@@ -14,7 +14,7 @@ const MOST_INPUTS: usize = 64;
 pub(super) fn status(document: &Document, function: Option<&Function>) -> Status {
     let mut found = function.map_or_else(Vec::new, |own| [own.diagnostics(), own.assumptions()].concat());
     found.extend(document.outline_diagnostics());
-    found.sort_by_key(|diagnostic| diagnostic.severity);
+    found.arrange_by_key(|diagnostic| diagnostic.severity);
     let problem = |Diagnostic { severity, message, help, bytes, .. }| Problem {
         severity,
         range: document.range(bytes.into()),

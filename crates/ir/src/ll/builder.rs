@@ -14,7 +14,7 @@ use super::lexer::unquote;
 use super::parser::{Parsed, fail};
 use crate::{
     Block, BlockData, Constant, Diagnostic, Function, InstData, LocalName, Mention, Named, OperandKind, Role,
-    Span, Type, Value, ValueData, ValueKind,
+    Sorting, Span, Type, Value, ValueData, ValueKind,
 };
 
 /// A [`LocalName`] that borrows from the text.
@@ -276,7 +276,7 @@ impl<'a> Builder<'a> {
             Named::Block(label) => labels[*label].block.map(|block| *label = block).is_some(),
             Named::Value(_) => true,
         });
-        function.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        function.diagnostics.arrange_by_key(|diagnostic| diagnostic.span);
         function
     }
 }

@@ -8,8 +8,8 @@ use super::Form;
 use super::cursor::Cursor;
 use super::labels::Labels;
 use crate::{
-    Diagnostic, Function, Language, LocalName, MachineInfo, Mention, Name, Named, OperandFlags, Role, Span,
-    Type, TypedConstant, Value, ValueData, ValueKind,
+    Diagnostic, Function, Language, LocalName, MachineInfo, Mention, Name, Named, OperandFlags, Role,
+    Sorting, Span, Type, TypedConstant, Value, ValueData, ValueKind,
 };
 
 /// After this many, the text is hardly MIR, and more would only bury the first.
@@ -109,8 +109,8 @@ impl<'a> Builder<'a> {
             self.report_undefined();
             self.report_redefined();
         }
-        self.function.mentions.sort_by_key(|mention| mention.span.start);
-        self.function.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.function.mentions.arrange_by_key(|mention| mention.span.start);
+        self.function.diagnostics.arrange_by_key(|diagnostic| diagnostic.span.start);
         self.function.machine = Some(Box::new(self.machine));
         self.function
     }

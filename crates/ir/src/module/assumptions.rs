@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Module;
 use crate::{
-    Attachment, Attribute, Constant, Detail, Diagnostic, Function, Metadata, Name, OperandKind, Quoted, Span,
-    Type, ValueKind,
+    Attachment, Attribute, Constant, Detail, Diagnostic, Function, Metadata, Name, OperandKind, Quoted,
+    Sorting, Span, Type, ValueKind,
 };
 
 impl Module {
@@ -37,7 +37,7 @@ impl Module {
                 _ => {}
             }
         }
-        search.found.sort_by_key(|assumption| assumption.span);
+        search.found.arrange_by_key(|assumption| assumption.span);
         search.found
     }
 }

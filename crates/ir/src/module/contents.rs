@@ -6,7 +6,7 @@ use super::data_layout::DataLayout;
 use super::table::Table;
 use super::{FunctionEntry, triple};
 use crate::ll::index::{self, Entity};
-use crate::{Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Span, mir};
+use crate::{Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Sorting, Span, mir};
 
 /// What a body without a `define` is called.
 const LONE_BODY: &str = "body";
@@ -53,7 +53,7 @@ impl Contents {
             breaks.extend(
                 headings.iter().map(|heading| heading.0).chain([code.len() as u32]).map(Span::empty_at),
             );
-            breaks.sort();
+            breaks.arrange();
             let mut start = 0;
             for next in breaks {
                 contents.add_part(code, Span { start, end: next.start.max(start) }, setting);
@@ -61,7 +61,7 @@ impl Contents {
             }
         }
         contents.entries.extend(machine.entries);
-        contents.entries.sort_by_key(|entry| entry.span);
+        contents.entries.arrange_by_key(|entry| entry.span);
         for entry in contents.entries.iter_mut().filter(|entry| entry.pass.is_none()) {
             let above = headings.partition_point(|heading| heading.0 <= entry.span.start);
             entry.pass = headings[..above].last().map(|heading| heading.1.clone());

@@ -20,7 +20,9 @@ use self::data_layout::DataLayout;
 use self::sizes::Shape;
 use crate::limits::{NAME_BYTES, TEXT_BYTES};
 use crate::ll::{self, Parsed, Parser, Scope};
-use crate::{Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Span, Type, mir, paste};
+use crate::{
+    Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Sorting, Span, Type, mir, paste,
+};
 
 #[derive(Default)]
 pub struct Module {
@@ -61,7 +63,7 @@ impl Module {
         let layout = contents.data_layout();
         let mut scope = layout.scope();
         scope.define_types(code, &contents.types, &mut contents.diagnostics);
-        contents.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        contents.diagnostics.arrange_by_key(|diagnostic| diagnostic.span);
         let module = Module {
             functions: contents.entries.iter().map(|_| OnceLock::new()).collect(),
             shapes: scope.types.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
@@ -203,7 +205,7 @@ impl Module {
             .chain(contents.groups.spans().filter_map(|span| self.error_in(span, Parser::attribute_group)))
             .chain(embedded)
             .collect();
-        found.sort_by_key(|diagnostic| diagnostic.span);
+        found.arrange_by_key(|diagnostic| diagnostic.span);
         found
     }
 

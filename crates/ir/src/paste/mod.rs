@@ -20,7 +20,7 @@ use std::ops::Range;
 pub use foreign::foreign;
 
 use crate::lines::lines;
-use crate::{Diagnostic, Name};
+use crate::{Diagnostic, Name, Sorting};
 
 #[derive(Debug, Default)]
 pub struct Cleaned {
@@ -59,7 +59,7 @@ pub fn clean(pasted: &str) -> Cleaned {
     }
 
     blank(prose::headings_and_prose(&text, &mut found), &mut text);
-    found.headings.sort_by_key(|&(offset, _)| offset);
+    found.headings.arrange_by_key(|&(offset, _)| offset);
     if let Cow::Owned(text) = text {
         found.text = Some(text);
     }

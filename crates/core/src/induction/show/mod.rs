@@ -10,7 +10,7 @@ mod steps;
 
 use std::cell::RefCell;
 
-use irlens_ir::Block;
+use irlens_ir::{Block, Sorting};
 
 use super::Evolution;
 use super::classic::Attempt;
@@ -108,7 +108,7 @@ fn branch_annotations(cx: &Context, this: Loop) -> Vec<Annotation> {
         .map(|&(from, _)| (from, "exit"));
     let mut roles: Vec<(Block, &str)> =
         data.preheader.map(|block| (block, "preheader")).into_iter().chain(latches).chain(exits).collect();
-    roles.sort_by_key(|&(block, _)| block);
+    roles.arrange_by_key(|&(block, _)| block);
     roles.dedup();
     let annotate = |roles: &[(Block, &str)]| {
         let words: Vec<&str> = roles.iter().map(|&(_, role)| role).collect();

@@ -2,6 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 
+use irlens_ir::Sorting;
+
 use super::graph::Graph;
 use crate::known_bits::derivation::Node;
 
@@ -34,7 +36,7 @@ pub(super) fn for_each_component(graph: &Graph, mut visit: impl FnMut(&[Node])) 
                     path.pop();
                     if reach[node] == place {
                         let members = &mut open[place as usize - 1..];
-                        members.sort_unstable();
+                        members.arrange();
                         visit(members);
                         open.drain(place as usize - 1..).for_each(|member| reach[member] = DONE);
                     }

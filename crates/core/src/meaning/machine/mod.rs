@@ -28,7 +28,7 @@ mod target;
 mod tests;
 mod widths;
 
-use irlens_ir::{Function, Inst, Name};
+use irlens_ir::{Function, Inst, Name, Sorting};
 pub(crate) use lanes::{in_lane_zero, is_lane_mask};
 pub(super) use lowering::lower;
 use rustc_hash::FxHashMap;
@@ -79,6 +79,6 @@ pub(crate) fn opcodes_without_meaning<'a>(cx: &'a Context) -> Vec<(&'a str, u32)
         *counts.entry(cx.function().opcode_name(inst)).or_default() += 1;
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_unstable_by_key(|&(opcode, count)| (std::cmp::Reverse(count), opcode));
+    counts.arrange_by_key(|&(opcode, count)| (std::cmp::Reverse(count), opcode));
     counts
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use irlens_ir::{Function, Int, Module, OperandKind};
+use irlens_ir::{Function, Int, Module, OperandKind, Sorting};
 
 use super::table::{Register, Row, Table};
 use crate::meaning::Op;
@@ -72,7 +72,7 @@ impl Target {
             return Target::Unknown;
         }
         let mut ranked = Target::FAMILIES.map(|target| (target.resemblance(function), target));
-        ranked.sort_by_key(|&(resemblance, _)| std::cmp::Reverse(resemblance));
+        ranked.arrange_by_key(|&(resemblance, _)| std::cmp::Reverse(resemblance));
         match ranked[0] {
             (best, _) if best <= ranked[1].0.max(0) => Target::Unknown,
             (_, Target::X86_64) if addresses_with_32_bits(function) => Target::X86_32,

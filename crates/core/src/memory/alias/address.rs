@@ -1,5 +1,6 @@
 //! Addresses as linear forms: `base + offset + scale₁ × index₁ + …`.
 
+use irlens_ir::Sorting;
 use smallvec::SmallVec;
 
 use crate::meaning::Term;
@@ -129,7 +130,7 @@ impl Address {
             return;
         }
         let mut indices = std::mem::take(&mut self.indices);
-        indices.sort_by_key(|index| (index.leaf, index.reading));
+        indices.arrange_by_key(|index| (index.leaf, index.reading));
         indices.dedup_by(|next, kept| {
             let is_same = next.leaf.is(kept.leaf) && next.reading == kept.reading;
             if is_same {

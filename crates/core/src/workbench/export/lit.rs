@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use irlens_ir::Inst;
+use irlens_ir::{Inst, Sorting};
 use serde_json::Value as Json;
 
 use crate::report::find_value;
@@ -178,7 +178,7 @@ fn memory_ssa(function: &Function, accesses: &[Json]) -> Vec<String> {
     let key = |state: &Json| format!("{}{}", state["instruction"], text(&state["block"]));
     let mut phis: Vec<&str> =
         accesses.iter().filter_map(|access| access["state"]["block"].as_str()).collect();
-    phis.sort_unstable();
+    phis.arrange();
     let (mut states, mut checks, mut accesses) =
         (Variables::default(), Vec::new(), accesses.iter().peekable());
     for (block, data) in model.blocks.iter() {
