@@ -36,9 +36,11 @@ pub struct Cost {
 
 /// Runs a command with its output thrown away.
 pub fn cost(command: &mut Command) -> Result<Cost> {
+    // `diff` exits with 1 when it finds differences.
+    let is_diff = command.get_args().next().is_some_and(|first| first == "diff");
     let start = Instant::now();
     let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-    ensure!(used.status.success(), "{command:?} failed");
+    ensure!(used.status.success() || (is_diff && used.status.code() == Some(1)), "{command:?} failed");
     Ok(Cost { seconds: start.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss as f64 / 1e6 })
 }
 

@@ -1,33 +1,12 @@
-//! The line diff itself.
+//! The changed lines of two texts, gathered into hunks.
 
 use std::borrow::Cow;
-use std::hash::Hash;
-use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
-
+use super::changes::{Change, changes};
 use crate::view::{DiffCounts, DiffHunk, DiffLine, PairDiff};
 
 /// A line to compare, with its number in its text.
 pub(super) type Row<'a> = (u32, Cow<'a, str>);
-
-/// A run of removed items, and the run that was added in its place.
-pub(super) type Change = [Range<usize>; 2];
-
-pub(super) fn changes<T: Eq + Hash>(
-    before: impl Iterator<Item = T>,
-    after: impl Iterator<Item = T>,
-) -> Vec<Change> {
-    let mut input =
-        InternedInput { before: Vec::new(), after: Vec::new(), interner: imara_diff::Interner::new(0) };
-    input.update_before(before);
-    input.update_after(after);
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_no_heuristic(&input);
-    diff.hunks()
-        .map(|hunk| [hunk.before, hunk.after].map(|run| run.start as usize..run.end as usize))
-        .collect()
-}
 
 /// The diff of two texts as they are.
 pub(crate) fn of_texts(before: &str, after: &str, context: usize) -> PairDiff {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use irlens_ir::Sorting;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::hunks::{Change, changes};
+use super::changes::{Change, changes};
 use super::listing::{Line, Listing};
 use super::things::claim;
 use crate::rename::Hash;

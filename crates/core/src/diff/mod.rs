@@ -9,6 +9,7 @@
 //! shows its name where it is defined. So listings are equal only if the functions differ in nothing
 //! but names, however the names were chosen.
 
+mod changes;
 mod header;
 mod hunks;
 mod listing;
