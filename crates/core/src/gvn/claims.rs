@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use irlens_ir::{Attribute, Call, Detail, Flags, Function, Inst, Name, Opcode, Span, Type};
+use irlens_ir::{Attribute, Call, Detail, Flags, Function, Inst, Int, Name, Opcode, Span, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -34,14 +34,22 @@ pub(super) struct Losses<'a> {
 /// All that an instruction claims.
 #[derive(PartialEq, Eq, Hash)]
 struct Profile<'a> {
-    operation: (Opcode, Option<&'a Type>),
+    operation: Operation<'a>,
     flags: Flags,
     promises: Vec<(usize, &'a str)>,
 }
 
-/// The same flag means something else on another opcode, or on a `getelementptr` with other steps.
-fn operation(function: &Function, inst: Inst) -> (Opcode, Option<&Type>) {
-    (function[inst].opcode, if let Detail::Source(ty) = &function[inst].detail { Some(ty) } else { None })
+/// An opcode, with a `getelementptr`'s source type and those of its indices that are constants.
+type Operation<'a> = (Opcode, Option<&'a Type>, SmallVec<[Option<&'a Int>; 4]>);
+
+/// The same flag means something else on another opcode, or on a `getelementptr` that reaches the
+/// same address by other steps.
+fn operation(function: &Function, inst: Inst) -> Operation<'_> {
+    let Detail::Source(ty) = &function[inst].detail else {
+        return (function[inst].opcode, None, SmallVec::new());
+    };
+    let indices = function.inputs_of(inst).skip(1).map(|index| function.int_constant(index));
+    (function[inst].opcode, Some(ty), indices.collect())
 }
 
 /// These attributes promise something of a value. All others say how it is passed.

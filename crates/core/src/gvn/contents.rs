@@ -7,7 +7,7 @@ use super::loads::{Part, Read, Supply};
 use super::pass::Pass;
 use super::table::{Address, Number, Operator};
 use crate::meaning::{Op, Shape};
-use crate::memory::State;
+use crate::memory::{CallSite, State};
 
 impl Pass<'_> {
     pub fn initial_contents(&mut self, read: &Read, clobber: State) -> Option<Supply> {
@@ -86,10 +86,7 @@ impl Pass<'_> {
 
     /// None if the call is no allocation, or keeps earlier contents.
     fn is_zeroed_by(&self, call: Inst) -> Option<bool> {
-        let module = self.cx.module();
-        let declared = &module.global(self.function.callee_name(call)?)?.signature()?.attributes.function;
-        let lists = [&self.function[call].call()?.attributes.function, declared];
-        let kinds = lists.into_iter().find_map(|list| module.find_attribute(list, "allockind"))?.text()?;
+        let kinds = CallSite::of(self.cx, call)?.attribute("allockind")?.text()?;
         let has = |kind: &str| kinds.trim_matches('"').split(',').any(|it| it == kind);
         (has("alloc") && (has("zeroed") || has("uninitialized"))).then(|| has("zeroed"))
     }

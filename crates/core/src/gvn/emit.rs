@@ -120,7 +120,6 @@ impl Emitter<'_, '_> {
             let input = inputs.iter().find(|&&(source, _)| source == from);
             let value =
                 input.map_or_else(|| "poison".to_owned(), |&(_, holder)| self.spell(rewriter, holder));
-
             let edges = 0..self.edges.get_or_init(|| count_edges(function))[&(from, block)];
             entries.extend(edges.map(|_| format!("[ {value}, {} ]", rewriter.block(from))));
         }

@@ -71,23 +71,21 @@ impl Pass<'_> {
         let (ty, constant) = (&self.table[left].expression.ty, self.table.int(right));
         if let Some(&Op::Compare(predicate)) = compare.op() {
             // Equal pointers may point into different objects, but null points into none.
-            let is_stack = matches!(self.table[left].expression.operator, Operator::Unique(term) if matches!(self.meaning[term].op, Op::Alloca { .. }));
+            let is_stack = match self.table[left].expression.operator {
+                Operator::Unique(term) => matches!(self.meaning[term].op, Op::Alloca { .. }),
+                _ => false,
+            };
             let is_safe = !ty.is_pointer()
                 || (constant.is_some_and(Int::is_zero)
                     && *ty == Type::Pointer(0)
                     && !is_stack
-                    && !self.is_null_valid());
+                    && !self.memory.null_is_valid());
             return is_safe && predicate == if holds { IntPredicate::Eq } else { IntPredicate::Ne };
         }
         // Zeros of either sign are equal, and so may denormals be. Other IEEE numbers have one form.
         let equal = if holds { FloatPredicate::Oeq } else { FloatPredicate::Une };
         compare.spelled().is_some_and(|spelled| spelled.predicate == Some(equal))
             && self.table.float(right).is_some_and(|number| number != 0.0)
-    }
-
-    fn is_null_valid(&self) -> bool {
-        let mut attributes = self.function.signature.iter().map(|signature| &signature.attributes.function);
-        attributes.any(|list| self.cx.module().find_attribute(list, "null_pointer_is_valid").is_some())
     }
 
     /// The later of two numbers gives way to the earlier, and anything to a constant.

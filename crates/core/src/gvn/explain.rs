@@ -2,7 +2,7 @@
 
 use irlens_ir::{Block, Inst};
 
-use super::draft::Holder;
+use super::draft::{AdditionKind, Holder, Reason};
 use super::events::{Event, Obstacle, Recorder};
 use super::pass::Pass;
 use super::table::{Number, Operator};
@@ -183,7 +183,7 @@ impl Pass<'_> {
         let switches = super::Switches { load_pre: true, ..self.switches };
         matches!(
             Pass::run(self.cx, switches, Recorder::deaf()).draft.replacements[term],
-            Some((_, super::draft::Reason::Moved(_)))
+            Some((_, Reason::Moved(_)))
         )
     }
 
@@ -212,8 +212,7 @@ impl Pass<'_> {
         });
         if place == Place::Block(block) {
             for (added, addition) in &self.draft.additions {
-                if matches!(addition.kind, super::draft::AdditionKind::Phi { block: own, .. } if own == block)
-                {
+                if matches!(addition.kind, AdditionKind::Phi { block: own, .. } if own == block) {
                     explanation.paragraph(rich![
                         self.narrate(Event::Added(added)).sentence,
                         " It is for ",

@@ -11,6 +11,7 @@ use super::pass::Pass;
 use super::scoped::Position;
 use super::table::{Expression, Operands, Operator, Spelled};
 use crate::meaning::{Lanes, Op, Shape, Term, UnaryOp};
+use crate::memory::CallSite;
 
 pub(super) fn bits_of(shape: Shape) -> Type {
     let element = if shape.width == 0 { Type::Unknown } else { Type::Int(shape.width) };
@@ -153,11 +154,8 @@ impl Pass<'_> {
     pub fn why_call_is_unique(&self, inst: Inst) -> Option<&'static str> {
         let (function, module) = (self.function, self.cx.module());
         let call = function[inst].call()?;
-        let declared = function.callee_name(inst).and_then(|name| module.global(name)?.signature());
-        let has = |name| {
-            let lists = [Some(&call.attributes), declared.map(|it| &it.attributes)];
-            lists.into_iter().flatten().any(|list| module.find_attribute(&list.function, name).is_some())
-        };
+        let site = CallSite::of(self.cx, inst)?;
+        let has = |name| site.attribute(name).is_some();
         let callee = function.inputs_of(inst).next().and_then(|callee| function.constant(callee));
         let own = function.signature.as_ref().map_or(&[][..], |signature| &signature.attributes.function);
         Some(match () {

@@ -200,8 +200,10 @@ impl Pass<'_> {
                     && self.is_after(inst, clobber);
                 let part =
                     is_current.then(|| self.part_of(inst, &self.type_of(load), offset - start, read))??;
-                // One poison byte makes all of a load poison, but not a load of the bytes beside it.
-                let is_as_defined = self.size_of(&self.type_of(load)) == self.size_of(&read.ty)
+                // One poison byte makes all of a load poison, but not the bytes or the lanes beside it.
+                let is_as_defined = part == Part::Whole
+                    || (read.ty.vector().is_none()
+                        && self.size_of(&self.type_of(load)) == self.size_of(&read.ty))
                     || self.function.is_mir()
                     || self.function[inst].attachment("noundef").is_some();
                 let holder = self.draft.current(Holder::Term(load));

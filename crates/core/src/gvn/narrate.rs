@@ -6,7 +6,7 @@ use super::draft::{Added, AdditionKind, Holder};
 use super::events::{Event, Obstacle};
 use super::pass::Pass;
 use super::table::{Number, Operator};
-use crate::meaning::Term;
+use crate::meaning::{Op, Term};
 use crate::report::{Change, Place, Step, TableHeading, Trace};
 use crate::rich;
 use crate::view::Rich;
@@ -193,7 +193,6 @@ impl Pass<'_> {
 
     /// A clause that can follow "because".
     pub fn why_unique(&self, term: Term) -> Rich {
-        use crate::meaning::Op;
         let data = &self.meaning[term];
         let cause = match (&data.op, data.inst) {
             (Op::Argument, _) => "it is an input of the function",

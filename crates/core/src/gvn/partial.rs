@@ -9,8 +9,8 @@ use super::pass::Pass;
 use super::phis::{Inputs, agreed};
 use super::scoped::Position;
 use super::table::Number;
-use crate::meaning::{Op, Term};
-use crate::memory::State;
+use crate::meaning::{Effects, Op, Term};
+use crate::memory::{CallSite, State};
 
 /// What a predecessor has of an expression.
 enum Found {
@@ -165,7 +165,17 @@ impl Pass<'_> {
     pub fn may_move_up(&self, inst: Inst) -> bool {
         use Opcode::*;
         let may_trap = matches!(self.function[inst].opcode, Call | Load | UDiv | SDiv | URem | SRem);
-        !self.function.is_mir() && (!may_trap || self.first_barrier.is_none_or(|barrier| inst <= barrier))
+        !self.function.is_mir()
+            && (!may_trap || self.first_barrier.is_none_or(|barrier| inst <= barrier))
+            && !self.may_cut_off_a_write(inst)
+    }
+
+    /// A call that throws or never returns must not do so before the writes above it in its block.
+    fn may_cut_off_a_write(&self, inst: Inst) -> bool {
+        let ssa = self.memory.ssa();
+        self.meaning.effects(inst).contains(Effects::CALL)
+            && ssa.before(inst) != ssa.at_start(self.function[inst].block)
+            && !CallSite::of(self.cx, inst).is_some_and(|site| site.always_returns())
     }
 
     /// Whether the end of `from` leads to `block` alone, with nothing happening on the way.

@@ -250,7 +250,9 @@ impl Analysis for Accesses<'_> {
                 State::Def(def) => json!({ "kind": "def", "instruction": def.as_u32() }),
                 State::Phi(block) => json!({ "kind": "phi", "block": function.block_name(block) }),
             };
-            let mut access = json!({ "instruction": inst.as_u32(), "kind": if kind == Kind::Use { "use" } else { "def" } });
+            let kind = if kind == Kind::Use { "use" } else { "def" };
+            // `json!` would copy the state.
+            let mut access = json!({ "instruction": inst.as_u32(), "kind": kind });
             access["state"] = state;
             access
         });

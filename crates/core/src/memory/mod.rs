@@ -29,7 +29,7 @@ use std::cell::{OnceCell, RefCell};
 
 use alias::{AddressKey, Aliases, Extent, Facts, Tags};
 pub(crate) use command::{ABOUT, run};
-pub(crate) use footprint::Footprint;
+pub(crate) use footprint::{CallSite, Footprint};
 use footprint::{Footprints, Touch};
 use irlens_ir::{Block, Inst};
 pub(crate) use location::{Location, Query, Size};
@@ -129,6 +129,11 @@ impl<'a> Memory<'a> {
     /// The same access, through another pointer.
     fn moved(&self, location: &Location, pointer: Term) -> Location {
         Location { tags: location.tags, ..self.location_at(pointer, location.size) }
+    }
+
+    /// Whether the function may access memory at address 0.
+    pub fn null_is_valid(&self) -> bool {
+        self.aliases().null_is_valid()
     }
 
     /// From now on `term` is read as `leader`, which must dominate it and always have its value.

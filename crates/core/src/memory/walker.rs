@@ -130,7 +130,6 @@ impl<'w, S: From<Event>> Walk<'w, S> {
                     .iter()
                     .try_for_each(|query| self.pass(def, query, false))
                     .map(|()| self.memory.ssa.before(def)),
-
                 State::Phi(block) => {
                     self.pass_phi(block, &mut queries).inspect(|_| number = self.number(&queries))
                 }

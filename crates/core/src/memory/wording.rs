@@ -11,6 +11,8 @@ use crate::meaning::{Op, Term};
 use crate::rich;
 use crate::view::{Piece, Rich, counted};
 
+const TAGS: &str = "`!tbaa` types or alias scopes that tell the two accesses apart";
+
 /// Speaks of the function itself, or of the IR that is embedded beside it.
 struct Speaker<'a> {
     aliases: Aliases<'a>,
@@ -55,7 +57,7 @@ impl Memory<'_> {
             {
                 rich!["`readonly` on that parameter of ", callee()]
             }
-            Reason::SomeChoice(_) => "`!tbaa` types or alias scopes that tell the two accesses apart".into(),
+            Reason::SomeChoice(_) => TAGS.into(),
             _ => return None,
         };
         Some(rich![change, " would let the walk pass."])
@@ -167,11 +169,14 @@ impl Speaker<'_> {
         };
         let arguments: Vec<_> =
             [(one, other), (other, one)].into_iter().filter(helps).map(|(ours, _)| self.term(ours)).collect();
-        let is_undeclared = |term: Term| matches!(&self.aliases.cx.meaning()[term].op, Op::Global(name) if self.aliases.cx.module().global(name).is_none());
+        let is_undeclared = |term: Term| match &self.aliases.cx.meaning()[term].op {
+            Op::Global(name) => self.aliases.cx.module().global(name).is_none(),
+            _ => false,
+        };
         match (arguments.is_empty(), is_undeclared(one) && is_undeclared(other)) {
             (false, _) => rich!["`noalias` on ", Rich::join(arguments, " or on ")],
             (_, true) => "Declaring both as global variables".into(),
-            _ => "`!tbaa` types or alias scopes that tell the two accesses apart".into(),
+            _ => TAGS.into(),
         }
     }
 

@@ -110,7 +110,7 @@ fn by_landmarks(cx: &Context) -> Scopes {
 
 pub(super) fn landmark(function: &Function, block: Block) -> Option<(&str, Basis)> {
     let mut operands = function.insts_of(block).flat_map(|inst| function.operands_of(inst));
-    let symbol = || {
+    let mut symbol = || {
         operands.find_map(|operand| match &operand.kind {
             OperandKind::Global { name, .. } | OperandKind::Symbol { name, .. } => Some(name),
             OperandKind::Value(value) => match function.constant(*value)? {
@@ -121,11 +121,11 @@ pub(super) fn landmark(function: &Function, block: Block) -> Option<(&str, Basis
         })
     };
     let named = ir_name(function, block).map(|name| (name, Basis::Name));
-    named.or_else(|| Some(({ symbol }()?.as_str(), Basis::Symbol)))
+    named.or_else(|| Some((symbol()?.as_str(), Basis::Symbol)))
 }
 
 /// The block's name in the IR, unless that is a number.
-pub(crate) fn ir_name(function: &Function, block: Block) -> Option<&str> {
+pub(super) fn ir_name(function: &Function, block: Block) -> Option<&str> {
     match &function[block].name {
         LocalName::Text(name) => Some(name),
         LocalName::Number(_) => function[block].ir_name.as_deref(),

@@ -245,3 +245,71 @@ fn ordered_invariant_and_partly_poison_memory_is_respected() {
         stays(&format!("define void @f(ptr %p) {{\n {body}\n ret void\n}}"));
     }
 }
+
+#[test]
+fn a_pointer_that_comes_back_inside_another_type_still_reaches_its_object() {
+    for (ty, unwrap) in
+        [("{ ptr, i64 }", "extractvalue { ptr, i64 } %back, 0"), ("i64", "inttoptr i64 %back to ptr")]
+    {
+        stays(&format!(
+            "declare {ty} @wrap(ptr captures(ret: address, provenance)) memory(none)
+define i32 @f() {{
+  %local = alloca i32
+  %back = call {ty} @wrap(ptr %local)
+  %same = {unwrap}
+  store i32 1, ptr %local
+  store i32 2, ptr %same
+  %read = load i32, ptr %local
+  ret i32 %read
+}}"
+        ));
+    }
+}
+
+#[test]
+fn one_poison_byte_does_not_spread_over_the_lanes_of_a_later_load() {
+    stays(
+        "define <2 x i32> @f(ptr %p) {
+  %whole = load i64, ptr %p
+  %lanes = load <2 x i32>, ptr %p
+  ret <2 x i32> %lanes
+}",
+    );
+}
+
+#[test]
+fn a_call_moves_above_a_write_only_if_it_returns() {
+    let text = |attributes: &str| {
+        format!(
+            "declare i32 @pure(i32) memory(none) {attributes}
+define i32 @f(i1 %c, i32 %x, ptr %p) {{
+  br i1 %c, label %has, label %lacks
+has:
+  %first = call i32 @pure(i32 %x)
+  br label %join
+lacks:
+  br label %join
+join:
+  store i32 1, ptr %p
+  %again = call i32 @pure(i32 %x)
+  ret i32 %again
+}}"
+        )
+    };
+    ["", "nounwind", "willreturn"].into_iter().for_each(|attributes| stays(&text(attributes)));
+    assert!(crate::testing::emit("gvn", &text("nounwind willreturn")).contains("%again.pre = call"));
+}
+
+#[test]
+fn two_selects_on_undef_need_not_choose_alike() {
+    stays(
+        "define i32 @f(ptr noalias %p, ptr noalias %q) {
+  %one = select i1 undef, ptr %p, ptr %q
+  %other = select i1 undef, ptr %q, ptr %p
+  store i32 1, ptr %one
+  store i32 2, ptr %other
+  %read = load i32, ptr %one
+  ret i32 %read
+}",
+    );
+}

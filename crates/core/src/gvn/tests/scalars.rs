@@ -277,3 +277,24 @@ body: |
 ",
     );
 }
+
+#[test]
+fn a_getelementptr_keeps_its_flags_only_for_the_same_steps() {
+    rewrite(
+        "gvn",
+        "define [2 x ptr] @f(ptr %p) {
+           %far = getelementptr inbounds [4 x i32], ptr %p, i64 100, i64 -399
+           %near = getelementptr inbounds [4 x i32], ptr %p, i64 0, i64 1
+           %first = getelementptr inbounds i32, ptr %near, i64 2
+           %again = getelementptr inbounds i32, ptr %near, i64 2
+           %both = insertvalue [2 x ptr] poison, ptr %again, 0
+           ret [2 x ptr] %both
+         }",
+        expect![[r#"
+            %far = getelementptr [4 x i32], ptr %p, i64 100, i64 -399
+            %first = getelementptr inbounds i32, ptr %far, i64 2
+            %both = insertvalue [2 x ptr] poison, ptr %first, 0
+            ret [2 x ptr] %both
+        "#]],
+    );
+}

@@ -152,6 +152,10 @@ impl Address {
         })
     }
 
+    pub(super) fn is_displaced(&self) -> bool {
+        self.offset != 0 || !self.indices.is_empty()
+    }
+
     /// Whether the two add the same to their bases.
     pub(super) fn has_displacement_of(&self, other: &Address) -> bool {
         let is_same = |(ours, theirs): (&Index, &Index)| {

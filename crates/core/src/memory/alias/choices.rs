@@ -35,6 +35,9 @@ impl Aliases<'_> {
     pub(super) fn compare_choices(self, first: Extent, second: Extent, depth: u32) -> Option<Verdict> {
         let (one, other) = (first.address.base.term, second.address.base.term);
         let chooser = [one, other].into_iter().find(|&base| !self.inputs(base).is_empty())?;
+        if !self.is_precise() && (self.hides_choices(first, second) || self.hides_choices(second, first)) {
+            return Some(Verdict::may(Reason::SomeChoice(chooser)));
+        }
         // LLVM asks only about the bases, unless both addresses add the same to them.
         let keeps_offsets = self.is_precise() || first.address.has_displacement_of(second.address);
         let [first, second] = [first, second].map(|extent| match keeps_offsets {
@@ -67,6 +70,15 @@ impl Aliases<'_> {
         let verdict = verdicts.next().filter(|verdict| !verdict.is_may());
         let agreed = verdict.filter(|verdict| verdicts.all(|other| other.overlap == verdict.overlap));
         Some(agreed.map_or(unknown, |verdict| Verdict::new(verdict.overlap, Reason::EveryChoice(chooser))))
+    }
+
+    /// Without sizes, LLVM looks behind a `getelementptr` only if the other pointer is one too.
+    fn hides_choices(self, extent: Extent, other: Extent) -> bool {
+        let sizes = [extent.size, other.size];
+        (sizes.contains(&Size::Anywhere) || sizes == [Size::After; 2])
+            && extent.address.is_displaced()
+            && !other.address.is_displaced()
+            && self.inputs(other.address.base.term).is_empty()
     }
 
     /// Checks each base that an address can have once PHIs and selects have chosen; None if there
@@ -176,9 +188,10 @@ impl Aliases<'_> {
             )
             .is_no()
         };
+        let condition = |select: &[Term]| self.leaf(meaning.source(select[0]));
         match (&one.op, &other.op, one.block) {
             _ if bases.iter().any(|base| base.is_stale) => false,
-            (Op::Select, Op::Select, _) if meaning.source(one.args[0]) == meaning.source(other.args[0]) => {
+            (Op::Select, Op::Select, _) if condition(&one.args).is(condition(&other.args)) => {
                 let arm = |extent: Extent, side: usize| {
                     let input = meaning[extent.address.base.term].args[side];
                     self.rebased(extent.address, self.decompose(input, extent.address.trusts_flags))

@@ -80,7 +80,7 @@ impl Aliases<'_> {
         self.facts.inputs.borrow_mut().entry(phi).or_insert_with(by_block).get(&from).copied()
     }
 
-    fn leaf(self, term: Term) -> Leaf {
+    pub(super) fn leaf(self, term: Term) -> Leaf {
         let op = &self.cx.meaning()[term].op;
         let term = match op {
             Op::Global(_) | Op::Slot(_) => *self.facts.symbols.borrow_mut().entry(op.clone()).or_insert(term),

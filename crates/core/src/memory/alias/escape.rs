@@ -103,8 +103,11 @@ impl Aliases<'_> {
             {
                 return;
             }
+            // A pointer is not followed into an aggregate or an integer that the call returns.
+            let is_followed = function[inst].result().is_none_or(|result| function[result].ty.is_pointer());
             for (index, value) in site.pointer_arguments() {
-                leak(value.into(), if is_volatile { Keeps::ForWriting } else { site.keeps(index) });
+                let is_lost = is_volatile || (!is_followed && site.may_return(index));
+                leak(value.into(), if is_lost { Keeps::ForWriting } else { site.keeps(index) });
             }
             return site.bundled_pointers().for_each(|value| leak(value.into(), Keeps::ForWriting));
         }

@@ -106,7 +106,7 @@ impl Aliases<'_> {
         }
     }
 
-    fn null_is_valid(self) -> bool {
+    pub fn null_is_valid(self) -> bool {
         let attributes =
             self.cx.function().signature.as_ref().map(|signature| &signature.attributes.function);
         let has = |name| attributes.is_some_and(|list| self.cx.module().find_attribute(list, name).is_some());

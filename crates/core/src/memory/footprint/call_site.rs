@@ -5,14 +5,14 @@ use irlens_ir::{Attribute, AttributeList, Call, Function, Inst, Module, Name, Va
 use super::{Access, Intrinsic};
 use crate::context::Context;
 
-pub(in crate::memory) struct CallSite<'a> {
+pub(crate) struct CallSite<'a> {
     module: &'a Module,
     function: &'a Function,
     inst: Inst,
     call: &'a Call,
     declared: Option<&'a AttributeList>,
     pub callee: Option<&'a Name>,
-    pub intrinsic: Option<Intrinsic>,
+    pub(in crate::memory) intrinsic: Option<Intrinsic>,
 }
 
 /// What a call may do to each kind of memory that the `memory` attribute names.
@@ -98,6 +98,10 @@ impl<'a> CallSite<'a> {
             && !self.pointer_arguments().any(|(at, _)| self.parameter_has(at, "byval"))
     }
 
+    pub fn always_returns(&self) -> bool {
+        self.attribute("nounwind").is_some() && self.attribute("willreturn").is_some()
+    }
+
     /// Whether the callee may be taken for the library function of its name.
     pub fn is_builtin(&self) -> bool {
         self.attribute("builtin").is_some() || self.attribute("nobuiltin").is_none()
@@ -114,7 +118,7 @@ impl<'a> CallSite<'a> {
     }
 
     /// What the callee may keep of an argument other than by returning it.
-    pub fn keeps(&self, index: usize) -> Keeps {
+    pub(in crate::memory) fn keeps(&self, index: usize) -> Keeps {
         let promised = self.parameter(index).map(|attribute| match attribute.name.as_str() {
             "nocapture" | "byval" => Keeps::Nothing,
             "captures" => kept(attribute.text().and_then(|text| text.split("ret:").next())),

@@ -5,7 +5,8 @@ mod intrinsics;
 mod ir;
 mod machine;
 
-pub(super) use call_site::{CallSite, Keeps};
+pub(crate) use call_site::CallSite;
+pub(super) use call_site::Keeps;
 use cranelift_entity::SecondaryMap;
 pub(super) use intrinsics::Intrinsic;
 use irlens_ir::{AtomicOrdering, Inst};

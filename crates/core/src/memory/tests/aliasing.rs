@@ -227,3 +227,25 @@ define void @f(ptr %p, ptr %q) {
     "#]]
     .assert_eq(&verdicts(Mode::Precise, text));
 }
+
+#[test]
+fn without_a_size_llvm_looks_behind_an_offset_only_if_both_pointers_have_one() {
+    let is_passed = |mode, argument: &str, stored: &str| {
+        let text = format!(
+            "declare i8 @read(ptr) memory(argmem: read)
+             define void @f(i1 %c, ptr %p, ptr %q, ptr noalias %own) {{
+               %either = select i1 %c, ptr %p, ptr %q
+               %past = getelementptr i8, ptr %either, i64 8
+               %member = getelementptr i8, ptr %own, i64 4
+               store i8 0, ptr {stored}
+               %read = call i8 @read(ptr {argument})
+               ret void
+             }}"
+        );
+        verdicts(mode, &text).starts_with("%read No")
+    };
+    assert!(!is_passed(Mode::Llvm, "%past", "%own"));
+    assert!(is_passed(Mode::Llvm, "%past", "%member"));
+    assert!(is_passed(Mode::Llvm, "%either", "%own"));
+    assert!(is_passed(Mode::Precise, "%past", "%own"));
+}
