@@ -6,8 +6,10 @@
 use std::collections::BTreeMap;
 
 use irlens_ir::{Inst, Sorting};
+use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
+use crate::meaning::Effects;
 use crate::report::find_value;
 use crate::view::About;
 use crate::{Function, Mode, Options};
@@ -29,7 +31,7 @@ pub(super) fn test(function: &Function, about: &About) -> Result<String, String>
             known_bits(function, &facts("known-bits", "values")?),
         ),
         ("loops", true) if function.context().target().title() == Some("Hexagon") => {
-            ("-run-pass=hwloops %s -o -", hardware_loops(&facts("loops", "loops")?))
+            ("-run-pass=hwloops %s -o -", hardware_loops(function, &facts("loops", "loops")?))
         }
         ("predicates", false) => (
             "-passes=print-predicateinfo -disable-output %s 2>&1",
@@ -139,14 +141,27 @@ fn known_bits(function: &Function, values: &[Json]) -> Vec<String> {
     (!checks.is_empty()).then(|| "CHECK: name: @".into()).into_iter().chain(checks).collect()
 }
 
-/// A count that fits the instruction is its immediate, and any other is in a register. Nothing is
-/// claimed of a loop without a count, since the pass may reshape it and then succeed.
-fn hardware_loops(loops: &[Json]) -> Vec<String> {
-    let check = |count: &str| match count.parse::<u64>() {
-        Ok(count @ ..1024) => format!("CHECK-DAG: J2_loop{{{{[01]}}}}i %bb.{{{{[0-9]+}}}}, {count},"),
-        _ => "CHECK-DAG: J2_loop{{[01]}}r".into(),
+/// A count that fits the instruction is its immediate, and any other is in a register. The pass asks
+/// more of a loop than its matcher does, so only a plain one is claimed: it has no loop and no call
+/// inside, and it counts from a constant to a constant.
+fn hardware_loops(function: &Function, loops: &[Json]) -> Vec<String> {
+    let (cx, model) = (function.context(), function.model());
+    let calls = model.insts.keys().filter(|&inst| cx.meaning().effects(inst).contains(Effects::CALL));
+    let with_calls = calls.filter_map(|call| cx.loops().innermost(model[call].block));
+    let with_loops = cx.loops().all().filter_map(|inner| cx.loops()[inner].parent);
+    let refused: FxHashSet<_> = with_calls.chain(with_loops).collect();
+    let check = |found: &Json| {
+        let count = text(&found["trip_count"]).parse::<u32>().ok().filter(|&count| count > 1)?;
+        let phi = find_value(model, text(&found["induction_register"]["register"]))?.into();
+        let own = cx.loops().headed_by(cx.meaning()[phi].block?)?;
+        let has_constant_start =
+            cx.meaning().incoming(phi).any(|(input, _)| cx.meaning().constant(input).is_some());
+        (has_constant_start && !refused.contains(&own)).then(|| match count {
+            ..1024 => format!("CHECK-DAG: J2_loop{{{{[01]}}}}i %bb.{{{{[0-9]+}}}}, {count},"),
+            _ => "CHECK-DAG: J2_loop{{[01]}}r".into(),
+        })
     };
-    loops.iter().filter_map(|found| found["trip_count"].as_str()).map(check).collect()
+    loops.iter().filter_map(check).collect()
 }
 
 /// LLVM prints the origin of each copy above it.
