@@ -80,12 +80,18 @@ test("the types describe the real answers, and none is any", () => {
     ),
   );
   const diff = irlens.diff(inputs[0][1], inputs[0][1].replace("255", "254"));
+  const likenesses = [0, 1].flatMap((index) => irlens.like("%y = shl i8 %x, 1\n%c = icmp ult i8 %y, 9", index));
+  assert.deepEqual(
+    likenesses.map(({ operation }) => operation),
+    ["mul", "compare"],
+  );
   write(
     "typed.ts",
-    `import { type Answer, analyse, type Diff } from "irlens";
+    `import { type Answer, analyse, type Diff, type Likeness } from "irlens";
      // @ts-expect-error: known bits have no loops
      analyse("known-bits", "").functions[0].loops;
      (${JSON.stringify(diff)}) satisfies Diff;
+     (${JSON.stringify(likenesses)}) satisfies Likeness[];
      ${answers.join("\n")}`,
   );
   run("tsc", "--strict", "--noEmit", "--module", "nodenext", "typed.ts");

@@ -38,7 +38,7 @@ pub fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
     let job = Job {
         options: arguments::options(about, matches)?,
         is_check: command == "check",
-        is_json: matches.get_one::<String>("format").is_some_and(|format| format == "json"),
+        is_json: arguments::wants_json(matches),
         emits: about.emits.is_some() && matches.get_flag("emit"),
         shows_steps: matches.get_flag("steps"),
         question: arguments::question(matches),
@@ -47,12 +47,9 @@ pub fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
     let path = matches.get_one::<PathBuf>("file").expect("clap requires a file");
     let input = input::read(path, matches.get_one("target"))?;
     let document = &input.document;
-    let chosen = chosen_functions(document, matches)?;
-    // The other commands parse a global or a metadata node only if they need it.
-    let (mut found, mut answers) = rayon::join(
-        || if job.is_check { document.diagnostics() } else { document.outline_diagnostics() },
-        || job.answer_all(document, chosen),
-    );
+    let chosen = document.choose(&arguments::functions(matches))?;
+    let (mut found, mut answers) =
+        rayon::join(|| document.diagnostics_for(&job.options), || job.answer_all(document, chosen));
     found.extend(answers.iter_mut().flat_map(|answer| std::mem::take(&mut answer.diagnostics)));
     let has_errors = found.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     diagnostics::show(&input, found);
@@ -68,22 +65,6 @@ pub fn run(command: &str, matches: &ArgMatches) -> Result<(), Failure> {
     if is_whole { Ok(()) } else { Err(Failure::Diagnosed) }
 }
 
-fn chosen_functions(document: &Document, matches: &ArgMatches) -> Result<Vec<usize>, Failure> {
-    let wanted: Vec<&str> = matches
-        .get_many::<String>("function")
-        .into_iter()
-        .flatten()
-        .map(|name| name.trim_start_matches('@'))
-        .collect();
-    if let Some(missing) =
-        wanted.iter().find(|&&name| !document.function_names().any(|defined| defined == name))
-    {
-        return Err(Failure::Usage(format!("the input defines no function `@{missing}`")));
-    }
-    let names = document.function_names().enumerate();
-    Ok(names.filter(|(_, name)| wanted.is_empty() || wanted.contains(name)).map(|(index, _)| index).collect())
-}
-
 impl Job {
     fn answer_all(&self, document: &Document, chosen: Vec<usize>) -> Vec<Answer> {
         let queue = document.longest_first(chosen).into_iter().par_bridge();
@@ -94,10 +75,7 @@ impl Job {
     }
 
     fn answer(&self, function: &Function) -> Answer {
-        let mut answer = Answer { diagnostics: function.diagnostics(), ..Answer::default() };
-        if self.is_check {
-            answer.diagnostics.extend(function.assumptions());
-        }
+        let mut answer = Answer { diagnostics: function.diagnostics_for(&self.options), ..Answer::default() };
         if !function.has_errors() {
             let done = function.analyse(&self.options).and_then(|report| {
                 match (self.emits, self.is_json) {

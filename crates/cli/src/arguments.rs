@@ -6,7 +6,7 @@ use clap::builder::PossibleValue;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use irlens_core::view::{About, CATALOG, Mode, Switch, SwitchKind};
-use irlens_core::{Error, Options, Question};
+use irlens_core::{Choice, Error, Options, Question};
 
 pub fn command() -> Command {
     let completions = Command::new("completions")
@@ -33,9 +33,7 @@ fn analysis(about: &About) -> Command {
             .action(ArgAction::SetTrue)
             .conflicts_with_all(["format", "why", "steps"])
     });
-    let number = |name, value_name, help: &str| {
-        flag(name, help).value_name(value_name).value_parser(value_parser!(u32))
-    };
+    let detail = |name, value_name, help| flag(name, help).value_name(value_name).requires("why");
     Command::new(about.command)
         .about(about.purpose)
         .arg(file("file", "FILE"))
@@ -50,11 +48,7 @@ fn analysis(about: &About) -> Command {
                 .value_parser(["llvm", "precise"])
                 .hide(about.imitates.is_none()),
         )
-        .arg(
-            flag("function", "Only the function of this name; may be repeated")
-                .value_name("NAME")
-                .action(ArgAction::Append),
-        )
+        .arg(function())
         .arg(target())
         .args(emit)
         .next_help_heading("Questions")
@@ -62,9 +56,14 @@ fn analysis(about: &About) -> Command {
             flag("why", "Explain a value (%x), a block, or an instruction by its index")
                 .value_name("SUBJECT"),
         )
-        .arg(number("bit", "N", "With --why: only this bit; 0 is the lowest").requires("why"))
-        .arg(number("at", "INDEX", "With --why: as this instruction uses the value").requires("why"))
-        .arg(flag("versus", "With --why: why it differs from this value").value_name("VALUE").requires("why"))
+        .arg(
+            detail("bit", "N", "With --why: only this bit; 0 is the lowest").value_parser(value_parser!(u32)),
+        )
+        .arg(
+            detail("at", "INDEX", "With --why: as this instruction uses the value")
+                .value_parser(value_parser!(usize)),
+        )
+        .arg(detail("versus", "VALUE", "With --why: why it differs from this value"))
         .arg(
             flag("steps", "Print what the algorithm did; with --why, for that query")
                 .action(ArgAction::SetTrue),
@@ -80,6 +79,12 @@ pub fn flag(name: &'static str, help: impl Into<String>) -> Arg {
 pub fn file(id: &'static str, value_name: &'static str) -> Arg {
     let help = "LLVM IR or MIR; - for standard input";
     Arg::new(id).value_name(value_name).required(true).value_parser(value_parser!(PathBuf)).help(help)
+}
+
+pub fn function() -> Arg {
+    flag("function", "Only the function of this name; may be repeated")
+        .value_name("NAME")
+        .action(ArgAction::Append)
 }
 
 pub fn target() -> Arg {
@@ -119,6 +124,14 @@ pub fn options(about: &About, matches: &ArgMatches) -> Result<Options, Error> {
         }
     }
     Ok(options)
+}
+
+pub fn functions(matches: &ArgMatches) -> Vec<Choice> {
+    matches.get_many::<String>("function").into_iter().flatten().cloned().map(Choice::Name).collect()
+}
+
+pub fn wants_json(matches: &ArgMatches) -> bool {
+    matches.get_one::<String>("format").is_some_and(|format| format == "json")
 }
 
 pub fn question(matches: &ArgMatches) -> Option<Question> {

@@ -1,9 +1,12 @@
 //! The command as a shell sees it: its output, its diagnostics and its exit status.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use expect_test::expect;
+
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 
 const TWO_FUNCTIONS: &str = "\
 define i8 @low(i8 %x) {
@@ -18,7 +21,7 @@ define i8 @odd(i8 %x) {
 
 fn start(arguments: &str, input: &[u8]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_irlens"));
-    command.args(arguments.split(' ')).env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+    command.current_dir(SCRATCH).args(arguments.split(' ')).env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // The command may rightly stop before it has read everything.
@@ -97,16 +100,18 @@ fn wrong_usage_exits_with_2() {
 
 #[test]
 fn a_diff_exits_as_diff_does() {
-    let file = "../../tests/programs/compiled/codec.ll";
-    let (text, compare) = (std::fs::read_to_string(file).unwrap(), format!("diff {file} -"));
-    assert_eq!(irlens(&compare, text.replace("%arrayidx", "%element")), "exit 0");
-    assert!(irlens(&compare, text.replace(", 127", ", 126")).ends_with("exit 1"));
-    assert!(irlens("diff no-such-file.ll -", text).ends_with("exit 2"));
+    std::fs::write(Path::new(SCRATCH).join("before.ll"), TWO_FUNCTIONS).unwrap();
+    let changed = TWO_FUNCTIONS.replace("15", "7");
+    assert_eq!(irlens("diff before.ll -", TWO_FUNCTIONS.replace("%odd", "%set")), "exit 0");
+    assert!(irlens("diff before.ll -", &changed).ends_with("exit 1"));
+    assert_eq!(irlens("diff before.ll - --function=odd", &changed), "exit 0");
+    assert!(irlens("diff before.ll - --function=even", &changed).ends_with("`@even`\nexit 2"));
+    assert!(irlens("diff no-such-file.ll -", changed).ends_with("exit 2"));
 }
 
 #[test]
 fn what_is_no_text_gets_a_plain_message() {
-    for path in ["no-such-file.ll", "src"] {
+    for path in ["no-such-file.ll", "."] {
         let printed = irlens(&format!("check {path}"), "");
         assert!(
             printed.starts_with(&format!("error: cannot read {path}: ")) && printed.ends_with("exit 1"),
@@ -114,7 +119,9 @@ fn what_is_no_text_gets_a_plain_message() {
         );
     }
     expect!["exit 0"].assert_eq(&irlens("check -", ""));
-    assert!(irlens("check -", b"BC\xC0\xDE\x35\x14\0\0").contains("bitcode"));
+    for arguments in ["check -", "check - --function=main"] {
+        assert!(irlens(arguments, b"BC\xC0\xDE\x35\x14\0\0").contains("bitcode"), "{arguments}");
+    }
     expect![[r#"
         error: <stdin> is longer than the limit of 64 MB
         exit 1"#]]

@@ -1,19 +1,4 @@
-//! Analyses of LLVM IR and MIR that explain themselves.
-//!
-//! A [`Document`] is a text. Each of its [`Function`]s can be analysed with some [`Options`], which
-//! gives a [`Report`]: the facts as JSON or as a listing, the reason for each, and the steps taken.
-//!
-//! ```
-//! use irlens_core::{Document, Options};
-//!
-//! let document = Document::read("define i8 @f(i8 %x) {\n  %low = and i8 %x, 15\n  ret i8 %low\n}");
-//! let options = Options::new("check")?;
-//! for function in document.functions() {
-//!     let report = function.analyse(&options)?;
-//!     assert_eq!(report.json()["instructions"], 2);
-//! }
-//! # Ok::<(), irlens_core::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
 mod analysis;

@@ -6,4 +6,5 @@ export function emit(command: string, text: string, options: unknown): string;
 export function listing(command: string, text: string, options: unknown): string;
 export function why(command: string, text: string, question: unknown, options: unknown): string;
 export function steps(command: string, text: string, question: unknown, options: unknown): string[];
+export function like(text: string, instruction: number, options: unknown): unknown;
 export function diff(before: string, after: string | undefined, options: unknown): unknown;

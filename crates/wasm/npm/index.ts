@@ -1,5 +1,14 @@
 import load, * as wasm from "./bindings.js";
-import type { Answer, Command, Diff, Options, Question, RewritingCommand, WasmSource } from "./types.js";
+import type {
+  Answer,
+  Command,
+  Diff,
+  Likeness,
+  Options,
+  Question,
+  RewritingCommand,
+  WasmSource,
+} from "./types.js";
 
 export type * from "./facts.js";
 export type * from "./types.js";
@@ -35,8 +44,20 @@ export function steps(command: Command, text: string, question?: Question, optio
 }
 
 /**
+ * The generic operations that the instruction of this index is like, in the text's only or chosen function:
+ * one for each of its results, its branch condition and the flags that it sets, where those are like one.
+ */
+export function like(
+  text: string,
+  instruction: number,
+  options?: Pick<Options, "target" | "function">,
+): Likeness[] {
+  return wasm.like(text, instruction, options) as Likeness[];
+}
+
+/**
  * What changed between two texts under stable names or, without `after`, from pass to pass in a dump.
- * The mode and the switches are those of `rename`.
+ * The mode and the switches are those of `rename`. A function with errors is compared as it is written.
  */
 export function diff(before: string, after?: string, options?: Options): Diff {
   return wasm.diff(before, after, options) as Diff;

@@ -33,6 +33,7 @@ export interface Answer<C extends Command> {
   functions: (Named & Facts[C])[];
   /** The functions that have errors, or are not in the SSA form that the command needs. */
   refused: { name: string; reason: string }[];
+  /** Only `check` lists assumptions. */
   diagnostics: Diagnostic[];
 }
 
@@ -52,6 +53,22 @@ export interface Diagnostic {
   column: number;
   /** In the text's UTF-8. */
   bytes: { start: number; end: number };
+}
+
+export interface Likeness {
+  operation: "constant" | "add" | "mul" | "compare";
+  /** A compare's, as `icmp` spells it; null if it only sets flags, and for the other operations. */
+  predicate: string | null;
+  /** The bits that it computes with. Wider operands are cut to this, and the result may be extended. */
+  width: number;
+  /** One for a constant, and otherwise two. */
+  operands: Operand[];
+}
+
+export interface Operand {
+  kind: "value" | "constant" | "expression";
+  /** A name as the text spells it, signed decimal digits, or an expression for people to read. */
+  text: string;
 }
 
 export interface Diff {

@@ -2,7 +2,7 @@
 
 mod request;
 
-use irlens_core::{Diagnostic, Diff, Document, Error, Function, JSON_VERSION, Report};
+use irlens_core::{Diff, Error, JSON_VERSION, Likeness, Report};
 use serde::Serialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
@@ -14,13 +14,10 @@ use crate::request::Request;
 pub fn analyse(command: &str, text: String, options: JsValue) -> Result<JsValue, JsError> {
     let request = Request::new(command, options)?;
     let document = request.read(text)?;
-    let is_check = command == "check";
-    let mut diagnostics: Vec<Diagnostic> =
-        if is_check { document.diagnostics() } else { document.outline_diagnostics() };
+    let mut diagnostics = document.diagnostics_for(&request.options);
     let (mut functions, mut refused) = (Vec::new(), Vec::new());
     for function in request.functions(&document)? {
-        diagnostics.extend(function.diagnostics());
-        diagnostics.extend(function.assumptions());
+        diagnostics.extend(function.diagnostics_for(&request.options));
         match function.analyse(&request.options) {
             Ok(report) => functions.push(report.json()),
             Err(error) => refused.push(json!({ "name": function.name(), "reason": error.to_string() })),
@@ -71,6 +68,17 @@ pub fn steps(
     Ok(steps.lines().map(String::from).collect())
 }
 
+/// The generic operations that one instruction is like.
+#[wasm_bindgen]
+pub fn like(text: String, instruction: JsValue, options: JsValue) -> Result<JsValue, JsError> {
+    let instruction = request::from_js(instruction)
+        .map_err(|_| JsError::new("`like` needs an instruction's index, from 0"))?;
+    let request = Request::new("check", options)?;
+    let document = request.read_whole(text)?;
+    let found = request.only_function(&document)?.like(instruction)?;
+    to_js(&found.iter().map(Likeness::json).collect())
+}
+
 /// What changed between two texts or, without a second, from pass to pass in a dump.
 #[wasm_bindgen]
 pub fn diff(before: String, after: Option<String>, options: JsValue) -> Result<JsValue, JsError> {
@@ -78,10 +86,7 @@ pub fn diff(before: String, after: Option<String>, options: JsValue) -> Result<J
     let before = request.read_whole(before)?;
     let after = after.map(|text| request.read_whole(text)).transpose()?;
     let diff = after.as_ref().map_or_else(|| Diff::of_passes(&before), |after| Diff::between(&before, after));
-    let mut functions = diff.named_by(&request.options)?.json();
-    if let Value::Array(pairs) = &mut functions {
-        pairs.retain(|pair| request.wants(pair["name"].as_str().unwrap_or_default()));
-    }
+    let functions = diff.choose(request.function.as_slice())?.named_by(&request.options)?.json();
     to_js(&json!({ "version": JSON_VERSION, "functions": functions }))
 }
 
@@ -92,13 +97,8 @@ fn of_one_function(
     ask: impl FnOnce(&Report) -> Result<String, Error>,
 ) -> Result<String, JsError> {
     let request = Request::new(command, options)?;
-    let document: Document = request.read_whole(text)?;
-    let chosen: Vec<Function> = request.functions(&document)?.take(2).collect();
-    match &chosen[..] {
-        [only] => Ok(ask(&only.analyse(&request.options)?)?),
-        [] => Err(JsError::new("the text defines no function")),
-        _ => Err(JsError::new("the text has several functions; choose one with the option `function`")),
-    }
+    let document = request.read_whole(text)?;
+    Ok(ask(&request.only_function(&document)?.analyse(&request.options)?)?)
 }
 
 fn to_js(json: &Value) -> Result<JsValue, JsError> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use irlens_core::{Document, Function, Options, Question, Severity};
+use irlens_core::{Choice, Document, Function, Options, Question};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -13,25 +13,18 @@ use wasm_bindgen::prelude::*;
 struct Given {
     mode: Option<String>,
     target: Option<String>,
-    function: Option<Chosen>,
+    function: Option<Choice>,
     switches: Option<BTreeMap<String, Value>>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "`function` must be a name, or a function's index in the text")]
-enum Chosen {
-    Name(String),
-    Index(usize),
 }
 
 pub struct Request {
     pub options: Options,
     target: Option<String>,
-    function: Option<Chosen>,
+    pub function: Option<Choice>,
 }
 
 /// Goes through JSON, because serde-wasm-bindgen alone would not notice a misspelt field.
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
     Ok(serde_json::from_value(serde_wasm_bindgen::from_value(value)?)?)
 }
 
@@ -65,33 +58,26 @@ impl Request {
     /// Throws the first error, for the answers that have no place for diagnostics.
     pub fn read_whole(&self, text: String) -> Result<Document, JsError> {
         let document = self.read(text)?;
-        match document.outline_diagnostics().iter().find(|found| found.severity == Severity::Error) {
-            Some(error) => Err(JsError::new(&error.to_string())),
-            None => Ok(document),
-        }
-    }
-
-    /// Whether the option `function` leaves a function of this name in.
-    pub fn wants(&self, name: &str) -> bool {
-        !matches!(&self.function, Some(Chosen::Name(chosen)) if chosen.trim_start_matches('@') != name)
+        document.check_outline()?;
+        Ok(document)
     }
 
     pub fn functions<'d>(
         &self,
         document: &'d Document,
     ) -> Result<impl Iterator<Item = Function<'d>> + use<'d>, JsError> {
-        let is_chosen = |&(index, name): &(usize, &str)| match self.function {
-            Some(Chosen::Index(chosen)) => chosen == index,
-            _ => self.wants(name),
-        };
-        let chosen: Vec<usize> =
-            document.function_names().enumerate().filter(is_chosen).map(|(index, _)| index).collect();
-        if chosen.is_empty() && self.function.is_some() {
-            return Err(JsError::new(
-                "the text does not define the function that the option `function` names",
-            ));
-        }
+        let chosen = document.choose(self.function.as_slice())?;
         Ok(chosen.into_iter().filter_map(|index| document.function(index)))
+    }
+
+    pub fn only_function<'d>(&self, document: &'d Document) -> Result<Function<'d>, JsError> {
+        match document.choose(self.function.as_slice())?[..] {
+            [_, _, ..] => {
+                Err(JsError::new("the text has several functions; choose one with the option `function`"))
+            }
+            ref chosen => (chosen.first().and_then(|&only| document.function(only)))
+                .ok_or_else(|| JsError::new("the text defines no function")),
+        }
     }
 }
 
@@ -100,7 +86,7 @@ pub fn question(given: JsValue) -> Result<Option<Question>, JsError> {
     #[serde(deny_unknown_fields, expecting = "a name, or an object with `about`")]
     struct Detailed {
         about: String,
-        at: Option<u32>,
+        at: Option<usize>,
         bit: Option<u32>,
         versus: Option<String>,
     }

@@ -1,7 +1,7 @@
 //! The JavaScript API, in a browser: `cargo xtask test wasm`.
 #![cfg(target_arch = "wasm32")]
 
-use irlens_wasm::{analyse, diff, emit, listing, steps, why};
+use irlens_wasm::{analyse, diff, emit, like, listing, steps, why};
 use serde_json::{Value, json};
 use wasm_bindgen::{JsCast, JsError, JsValue};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -67,6 +67,32 @@ fn a_diff_hides_renaming_and_shows_a_change() {
     };
     assert_eq!(renamed(TWICE.replace("%sum", "%total")), json!({ "removed": 0, "added": 0 }));
     assert_eq!(renamed(TWICE.replace("15", "7")), json!({ "removed": 1, "added": 1 }));
+}
+
+#[wasm_bindgen_test]
+fn a_target_instruction_is_like_a_generic_one() {
+    let text = "bb.0:\n  %0:gpr32 = COPY $w0\n  %1:gpr32 = UBFMWri %0, 31, 30\n";
+    let ask = |instruction: Value| like(text.into(), js(instruction), js(json!({ "target": "aarch64" })));
+    let operands = json!([{ "kind": "value", "text": "%0" }, { "kind": "constant", "text": "2" }]);
+    assert_eq!(
+        json(ask(json!(1))),
+        json!([{ "operation": "mul", "predicate": null, "width": 32, "operands": operands }])
+    );
+    assert!(message(ask(json!(2))).ends_with("has no instruction 2"));
+    assert!(message(ask(json!(-1))).contains("an instruction's index"));
+}
+
+#[wasm_bindgen_test]
+fn a_function_is_chosen_by_name_or_by_index() {
+    let text = format!("{TWICE}{}", TWICE.replace("@twice", "@second"));
+    let changes = |options: Value| diff(text.clone(), Some(text.clone()), js(options));
+    for function in [json!("second"), json!("@second"), json!(1)] {
+        let options = json!({ "function": function });
+        assert_eq!(facts("check", &text, options.clone())["name"], "second");
+        assert_eq!(json(changes(options))["functions"][0]["name"], "second");
+    }
+    assert_eq!(message(changes(json!({ "function": "third" }))), "there is no function `@third`");
+    assert!(message(like(text.clone(), 0.into(), JsValue::UNDEFINED)).contains("several functions"));
 }
 
 #[wasm_bindgen_test]

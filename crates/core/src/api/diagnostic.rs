@@ -34,8 +34,8 @@ pub enum Severity {
     Assumption,
 }
 
-impl From<irlens_ir::Severity> for Severity {
-    fn from(severity: irlens_ir::Severity) -> Severity {
+impl Severity {
+    pub(super) fn of(severity: irlens_ir::Severity) -> Severity {
         match severity {
             irlens_ir::Severity::Error => Severity::Error,
             irlens_ir::Severity::Warning => Severity::Warning,

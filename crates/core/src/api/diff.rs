@@ -2,6 +2,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
+use super::shared::{self, Choice};
 use super::{Document, Error, Options};
 use crate::diff::{self, Names, Side};
 use crate::rename::{self, Scheme};
@@ -12,6 +13,8 @@ const USUAL_CONTEXT: usize = 3;
 
 /// What changed between two texts, or from pass to pass in one dump, under stable names.
 ///
+/// A function with errors is compared as it is written.
+///
 /// ```
 /// use irlens_core::{Diff, Document};
 ///
@@ -19,6 +22,7 @@ const USUAL_CONTEXT: usize = 3;
 /// let after = Document::read("%7 = add i8 %x, 1\nret i8 %7");
 /// assert_eq!(Diff::between(&before, &after).unified(), "");
 /// ```
+#[must_use]
 pub struct Diff<'d> {
     before: Side<'d>,
     /// None in a dump, which is both sides.
@@ -72,7 +76,7 @@ impl<'d> Diff<'d> {
         text
     }
 
-    /// The members of `functions` in the command line's JSON.
+    /// The array `functions` of the command line's JSON.
     pub fn json(&self) -> Value {
         self.pairs.iter().map(|pair| Diff::pair_json(pair, &self.compare(pair))).collect()
     }
@@ -88,6 +92,16 @@ impl<'d> Diff<'d> {
             names: if scheme.is_precise { Names::Matched(scheme) } else { Names::Separate(scheme) },
             ..self
         }
+    }
+
+    /// Keeps the chosen functions. An index is a place in the later text.
+    pub fn choose(mut self, choices: &[Choice]) -> Result<Diff<'d>, Error> {
+        let functions: Vec<_> = (self.pairs.iter())
+            .map(|pair| Some((pair.name.as_deref()?, pair.after.map_or(usize::MAX, |index| index as usize))))
+            .collect();
+        let mut is_chosen = shared::choose(&functions, choices)?.into_iter();
+        self.pairs.retain(|_| is_chosen.next() == Some(true));
+        Ok(self)
     }
 
     /// Compares the text as it is written.

@@ -1,6 +1,6 @@
 use std::sync::{Arc, OnceLock};
 
-use irlens_ir::{LineIndex, Module, Sorting};
+use irlens_ir::{LineIndex, Module};
 
 use super::{Diagnostic, Error, Function, Options, Severity};
 use crate::context::Context;
@@ -61,13 +61,6 @@ impl Document {
         self.module.entries().iter().map(|entry| entry.name.as_str())
     }
 
-    /// The functions' places, the longest function first. Threads that take them in this order finish together.
-    #[doc(hidden)]
-    pub fn longest_first(&self, mut indices: Vec<usize>) -> Vec<usize> {
-        indices.arrange_by_key(|&index| std::cmp::Reverse(self.module.entries()[index].span.range().len()));
-        indices
-    }
-
     /// Parses the function at this place among the [names](Document::function_names).
     pub fn function(&self, index: usize) -> Option<Function<'_>> {
         (index < self.module.entries().len())
@@ -93,23 +86,18 @@ impl Document {
         self.locate(0, self.module.diagnostics().iter().cloned().chain(self.module.check_entities()))
     }
 
-    /// What finding the functions showed to be wrong, without parsing globals and metadata.
-    #[doc(hidden)]
-    pub fn outline_diagnostics(&self) -> Vec<Diagnostic> {
-        self.locate(0, self.module.diagnostics().iter().cloned())
-    }
-
-    /// The text, with every function rewritten as the analysis's `--emit` does.
+    /// The text, with every function rewritten as the analysis's `--emit` does. Any error in it fails the whole.
     pub fn emit(&self, options: &Options) -> Result<String, Error> {
-        if let Some(error) = self.outline_diagnostics().iter().find(|found| found.severity == Severity::Error)
-        {
-            return Err(Error::Input(error.to_string()));
-        }
+        self.check_outline()?;
         let edits = self.functions().map(|function| function.analyse(options)?.edits());
         Ok(self.apply(edits.collect::<Result<_, _>>()?))
     }
 
-    /// The text with these edits, which must come from this document's reports.
+    /// The text with these edits.
+    ///
+    /// # Panics
+    ///
+    /// It may, if the edits come from another document's reports.
     pub fn apply(&self, edits: Edits) -> String {
         rewrite::apply(self.text(), self.complete(edits))
     }
@@ -136,7 +124,7 @@ impl Document {
             let (text, span) = (self.text(), diagnostic.span.shifted(base));
             let start = self.lines().position(text, span.start);
             Diagnostic {
-                severity: diagnostic.severity.into(),
+                severity: Severity::of(diagnostic.severity),
                 message: diagnostic.message,
                 help: diagnostic.help,
                 line: start.line + 1,

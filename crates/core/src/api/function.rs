@@ -26,15 +26,6 @@ pub enum Language {
     Mir,
 }
 
-impl From<irlens_ir::Language> for Language {
-    fn from(language: irlens_ir::Language) -> Language {
-        match language {
-            irlens_ir::Language::Ir => Language::Ir,
-            irlens_ir::Language::Mir => Language::Mir,
-        }
-    }
-}
-
 impl<'d> Function<'d> {
     pub(crate) fn new(document: &'d Document, cx: Context<'d>) -> Function<'d> {
         Function { document, cx, verdict: OnceCell::new() }
@@ -64,7 +55,10 @@ impl<'d> Function<'d> {
 
     /// Whether it is IR or MIR.
     pub fn language(&self) -> Language {
-        self.entry().language.into()
+        match self.entry().language {
+            irlens_ir::Language::Ir => Language::Ir,
+            irlens_ir::Language::Mir => Language::Mir,
+        }
     }
 
     /// Its errors and warnings.
@@ -107,23 +101,28 @@ impl<'d> Function<'d> {
     /// use irlens_core::{Document, Operand, Operation};
     ///
     /// let document = Document::read("bb.0:\n  %0:gpr32 = COPY $w0\n  %1:gpr32 = UBFMWri %0, 31, 30\n");
-    /// let shift = &document.function(0).unwrap().like(1)[0];
+    /// let shift = &document.function(0).unwrap().like(1)?[0];
     /// assert_eq!(shift.operation, Operation::Mul);
     /// assert_eq!(shift.operands, [Operand::Value("%0".into()), Operand::Constant(2)]);
+    /// # Ok::<(), irlens_core::Error>(())
     /// ```
-    pub fn like(&self, instruction: usize) -> Vec<Likeness> {
-        let inst = (instruction < self.cx.function().insts.len() && !self.has_errors())
-            .then(|| Inst::from_u32(instruction as u32));
-        let found = inst.map(|inst| likenesses(&self.cx, inst)).unwrap_or_default();
-        found.into_iter().map(|like| Likeness::of(&self.cx, like)).collect()
+    pub fn like(&self, instruction: usize) -> Result<Vec<Likeness>, Error> {
+        self.check()?;
+        let missing = || Error::Usage(format!("@{} has no instruction {instruction}", self.name()));
+        let inst = (instruction < self.cx.function().insts.len())
+            .then(|| Inst::from_u32(instruction as u32))
+            .ok_or_else(missing)?;
+        Ok(likenesses(&self.cx, inst).into_iter().map(|like| Likeness::of(&self.cx, like)).collect())
     }
 
-    /// Runs an analysis.
+    fn check(&self) -> Result<(), Error> {
+        let errors = self.document.locate(self.entry().span.start, self.verdict().first_error().cloned());
+        errors.first().map_or(Ok(()), |error| Err(Error::Input(error.to_string())))
+    }
+
+    /// Runs an analysis. It fails if the function has errors, or is not in the SSA form that it needs.
     pub fn analyse<'f>(&'f self, options: &'f Options) -> Result<Report<'f>, Error> {
-        if let Some(error) = self.verdict().first_error() {
-            let located = self.document.locate(self.entry().span.start, [error.clone()]);
-            return Err(Error::Input(located[0].to_string()));
-        }
+        self.check()?;
         if options.about.needs_ssa && !self.is_ssa() {
             return Err(Error::NotSsa(format!(
                 "@{} is not in SSA form, which `{}` needs; take the MIR from before PHI elimination, \

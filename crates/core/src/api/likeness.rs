@@ -1,5 +1,7 @@
 use std::fmt;
 
+use serde_json::{Value, json};
+
 use crate::context::Context;
 use crate::meaning::like::{Form, Like, Side};
 
@@ -42,6 +44,23 @@ pub enum Operand {
 }
 
 impl Likeness {
+    /// As the JavaScript API gives it, where a constant is a string of signed decimal digits.
+    pub fn json(&self) -> Value {
+        let (operation, predicate) = match self.operation {
+            Operation::Constant => ("constant", None),
+            Operation::Add => ("add", None),
+            Operation::Mul => ("mul", None),
+            Operation::Compare(predicate) => ("compare", predicate),
+        };
+        let operands = self.operands.iter().map(|operand| match operand {
+            Operand::Value(name) => json!({ "kind": "value", "text": name }),
+            Operand::Constant(number) => json!({ "kind": "constant", "text": number.to_string() }),
+            Operand::Expression(text) => json!({ "kind": "expression", "text": text }),
+        });
+        let operands: Value = operands.collect();
+        json!({ "operation": operation, "predicate": predicate, "width": self.width, "operands": operands })
+    }
+
     pub(crate) fn of(cx: &Context, like: Like) -> Likeness {
         let operation = match like.form {
             Form::Constant => Operation::Constant,

@@ -8,6 +8,7 @@ mod function;
 mod likeness;
 mod options;
 mod report;
+mod shared;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use diff::Diff;
@@ -17,6 +18,8 @@ pub use function::{Function, Language};
 pub use likeness::{Likeness, Operand, Operation};
 pub use options::{Options, Question};
 pub use report::Report;
+#[doc(hidden)]
+pub use shared::Choice;
 
 /// The `version` of the JSON that the command line prints. Fields may be added without changing it.
 pub const JSON_VERSION: u32 = 1;

@@ -6,6 +6,7 @@ use crate::view::{About, CATALOG, Mode, Selected, Selection, Settings, SwitchKin
 
 /// An analysis, with its mode and switches.
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Options {
     pub(crate) about: &'static About,
     pub(crate) settings: Settings,
@@ -51,9 +52,10 @@ impl Options {
 
 /// What to ask "why?" of.
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Question {
     subject: String,
-    at: Option<u32>,
+    at: Option<usize>,
     bit: Option<u32>,
     other: Option<String>,
 }
@@ -65,7 +67,7 @@ impl Question {
     }
 
     /// About the value as the instruction of this index uses it, rather than where it is defined.
-    pub fn at(self, instruction: u32) -> Question {
+    pub fn at(self, instruction: usize) -> Question {
         Question { at: Some(instruction), ..self }
     }
 
@@ -80,9 +82,9 @@ impl Question {
     }
 
     pub(crate) fn focus(&self, function: &Function) -> Result<Focus, Error> {
-        let find = |what| {
-            Focus::find(function, &Selection { what, at: self.at, bit: self.bit, other: self.other.clone() })
-        };
+        let at = self.at.and_then(|at| at.try_into().ok());
+        let find =
+            |what| Focus::find(function, &Selection { what, at, bit: self.bit, other: self.other.clone() });
         let focus = match self.subject.parse() {
             Ok(index) => find(Selected::Instruction(index)),
             Err(_) => find(Selected::Value(self.subject.clone()))

@@ -162,7 +162,7 @@ fn effects_are_known_apart_from_values() {
 fn instructions_are_like_generic_ones() {
     let like = |target: &str, body: &str| {
         with_function(target, body, |function| {
-            let all = (0..body.lines().count()).flat_map(|index| function.like(index));
+            let all = (0..body.lines().count()).flat_map(|index| function.like(index).unwrap());
             all.map(|like| format!("{like}\n")).collect::<String>()
         })
     };

@@ -1,0 +1,101 @@
+//! What the command line and the JavaScript API both do around an analysis. None of it is promised to users.
+
+use irlens_ir::Sorting;
+use serde::Deserialize;
+
+use super::{Diagnostic, Document, Error, Function, Options, Severity};
+use crate::check;
+
+/// A function that a user asks for.
+#[doc(hidden)]
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`function` must be a name, or a function's index in the text")]
+pub enum Choice {
+    /// With or without its `@`. In a dump, this is every copy.
+    Name(String),
+    Index(usize),
+}
+
+/// Which of some functions, each with its name and its index, are chosen. With no choices, all are.
+pub(super) fn choose(functions: &[Option<(&str, usize)>], choices: &[Choice]) -> Result<Vec<bool>, Error> {
+    let mut is_chosen = vec![choices.is_empty(); functions.len()];
+    for choice in choices {
+        let mut is_found = false;
+        for (is_chosen, function) in is_chosen.iter_mut().zip(functions) {
+            if function.is_some_and(|(name, index)| choice.is(name, index)) {
+                (*is_chosen, is_found) = (true, true);
+            }
+        }
+        if !is_found {
+            return Err(Error::Usage(match choice {
+                Choice::Name(name) => format!("there is no function `@{}`", bare(name)),
+                Choice::Index(index) => format!("there is no function at the index {index}"),
+            }));
+        }
+    }
+    Ok(is_chosen)
+}
+
+fn bare(name: &str) -> &str {
+    name.strip_prefix('@').map_or(name, |name| name.trim_matches('"'))
+}
+
+impl Choice {
+    fn is(&self, name: &str, index: usize) -> bool {
+        match self {
+            Choice::Name(chosen) => chosen == name || bare(chosen) == name,
+            Choice::Index(chosen) => *chosen == index,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Document {
+    /// The places of the chosen functions. If one is missing from a text with errors, those are the cause.
+    pub fn choose(&self, choices: &[Choice]) -> Result<Vec<usize>, Error> {
+        let functions: Vec<_> = self.function_names().zip(0..).map(Some).collect();
+        let is_chosen =
+            choose(&functions, choices).map_err(|missing| self.check_outline().err().unwrap_or(missing))?;
+        Ok((0..functions.len()).filter(|&index| is_chosen[index]).collect())
+    }
+
+    /// Threads that take the functions in this order finish together.
+    pub fn longest_first(&self, mut indices: Vec<usize>) -> Vec<usize> {
+        indices.arrange_by_key(|&index| std::cmp::Reverse(self.module.entries()[index].span.range().len()));
+        indices
+    }
+
+    /// What finding the functions showed to be wrong, without parsing globals and metadata.
+    pub fn outline_diagnostics(&self) -> Vec<Diagnostic> {
+        self.locate(0, self.module.diagnostics().iter().cloned())
+    }
+
+    /// The first error among those, for an answer that has no place for diagnostics.
+    pub fn check_outline(&self) -> Result<(), Error> {
+        let first = self.outline_diagnostics().into_iter().find(|found| found.severity == Severity::Error);
+        first.map_or(Ok(()), |error| Err(Error::Input(error.to_string())))
+    }
+
+    /// What a command reports outside the functions. Only `check` parses what no analysis needs.
+    pub fn diagnostics_for(&self, options: &Options) -> Vec<Diagnostic> {
+        if options.is_check() { self.diagnostics() } else { self.outline_diagnostics() }
+    }
+}
+
+#[doc(hidden)]
+impl Function<'_> {
+    /// What a command reports of the function. Only `check` lists the assumptions.
+    pub fn diagnostics_for(&self, options: &Options) -> Vec<Diagnostic> {
+        let mut found = self.diagnostics();
+        if options.is_check() {
+            found.extend(self.assumptions());
+        }
+        found
+    }
+}
+
+impl Options {
+    fn is_check(&self) -> bool {
+        self.about.command == check::ABOUT.command
+    }
+}
