@@ -99,20 +99,14 @@ impl Evolution<'_> {
                 let others: Vec<Int> = others.map(|(case, _)| case.clone()).take(MOST_CASES + 1).collect();
                 let site = (others.len() <= MOST_CASES).then_some(Site { this, block, root: value })?;
                 let value = self.seen(value, site);
+                let predicate = if default_leaves { IntPredicate::Ne } else { IntPredicate::Eq };
+                let mut conditions = self.compares_with(predicate, value, &others);
                 if default_leaves {
-                    let (misses, always) =
-                        (self.compares_with(IntPredicate::Ne, value, &others), self.algebra.truth(true));
-                    (
-                        vec![
-                            misses
-                                .into_iter()
-                                .fold(always, |all, miss| self.algebra.binary(BinaryOp::And, all, miss)),
-                        ],
-                        site,
-                    )
-                } else {
-                    (self.compares_with(IntPredicate::Eq, value, &others), site)
+                    let always = self.algebra.truth(true);
+                    let both = |all, miss| self.algebra.binary(BinaryOp::And, all, miss);
+                    conditions = vec![conditions.into_iter().fold(always, both)];
                 }
+                (conditions, site)
             }
             _ => return None,
         };

@@ -93,8 +93,10 @@ impl<'a> Evolution<'a> {
 
     fn recognise(&mut self, phi: Term) -> bool {
         let Phi { this, start: Some(start), next: Some(next), .. } = self.phis[&phi] else { return false };
-        let site =
-            Site { this, block: self.cx.loops()[this].header, root: self.incoming_terms(phi, this, true)[0] };
+        // Latches may compute the same value with different flags, and then those of none can be trusted.
+        let bumps = self.incoming_terms(phi, this, true);
+        let root = if bumps.iter().all(|&bump| bump == bumps[0]) { bumps[0] } else { phi };
+        let site = Site { this, block: self.cx.loops()[this].header, root };
         let atom = self.atom(phi);
         let mut variables = self.algebra.parts(next);
         variables.retain(|&part| self.algebra[part].node == Node::Truncate(atom));

@@ -110,14 +110,7 @@ impl Evolution<'_> {
                 found = Some(self.course(term, signed, site.this, LONGEST_WALK)?.0);
                 continue;
             }
-            // A select does not pass on the poison of the arm that it drops. One that spells `and` or `or`
-            // drops an arm only where the other has decided.
-            let data = &self.cx.meaning()[term];
-            let is_logic = || {
-                data.width() == 1
-                    && data.args[1..].iter().any(|&arm| self.cx.meaning().constant(arm).is_some())
-            };
-            if data.op != Op::Select || is_logic() {
+            if self.passes_poison_on(term) {
                 for input in self.inputs(term) {
                     if terms.len() == LONGEST_WALK {
                         return None;
@@ -126,7 +119,33 @@ impl Evolution<'_> {
                 }
             }
         }
-        found
+        // The flags may all be in an arm that is dropped, while the test that counts spells the value otherwise.
+        let has_arms = terms.iter().any(|&term| self.cx.meaning()[term].op == Op::Select);
+        found.filter(|_| !has_arms || !terms.iter().any(|&term| self.hides(term, expr, site)))
+    }
+
+    /// Whether an expression is a part of a term's, though the walk finds no input that brings it.
+    fn hides(&mut self, term: Term, part: Expr, site: Site) -> bool {
+        let inputs = if self.passes_poison_on(term) { self.inputs(term) } else { Default::default() };
+        let is_itself = self.seen(term, site) == part;
+        let mut has_part = |term: Term| {
+            let seen = self.seen(term, site);
+            self.algebra.parts(seen).contains(&part)
+        };
+        !is_itself && has_part(term) && !inputs.into_iter().any(has_part)
+    }
+
+    /// A PHI or a select drops the poison of the inputs that it does not take. But a select that spells
+    /// `and` or `or` drops one only where the other has decided.
+    fn passes_poison_on(&self, term: Term) -> bool {
+        let (meaning, data) = (self.cx.meaning(), &self.cx.meaning()[term]);
+        match data.op {
+            Op::Phi(_) => data.args.iter().all(|&input| input == data.args[0]),
+            Op::Select => {
+                data.width() == 1 && data.args[1..].iter().any(|&arm| meaning.constant(arm).is_some())
+            }
+            _ => true,
+        }
     }
 
     /// A term's stride, and the bounds of its first value.

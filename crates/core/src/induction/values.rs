@@ -189,7 +189,7 @@ impl Evolution<'_> {
     }
 
     /// Replaces parts of an expression, outermost first, and brings the rest back to normal form.
-    pub fn rewrite(&mut self, expr: Expr, replace: &impl Fn(&mut Self, Expr) -> Option<Expr>) -> Expr {
+    pub fn rewrite(&mut self, expr: Expr, replace: &dyn Fn(&mut Self, Expr) -> Option<Expr>) -> Expr {
         replace(self, expr).unwrap_or_else(|| {
             let mut operands = self.algebra[expr].node.operands();
             operands.iter_mut().for_each(|operand| *operand = self.rewrite(*operand, replace));

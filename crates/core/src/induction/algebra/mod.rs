@@ -165,7 +165,7 @@ impl Algebra {
     }
 
     /// Its value where the atoms have these; None if one is missing or an operation has no result.
-    pub fn evaluate(&self, expr: Expr, atoms: &impl Fn(Expr) -> Option<Int>) -> Option<Int> {
+    pub fn evaluate(&self, expr: Expr, atoms: &dyn Fn(Expr) -> Option<Int>) -> Option<Int> {
         let value = |operand| self.evaluate(operand, atoms);
         Some(match self[expr].node {
             Node::Constant(ref int) => int.clone(),

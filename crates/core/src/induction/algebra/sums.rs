@@ -22,7 +22,12 @@ impl Algebra {
         }
     }
 
-    pub fn sum(&mut self, mut offset: Int, multiples: impl IntoIterator<Item = (Expr, Int)>) -> Expr {
+    pub fn sum(&mut self, offset: Int, multiples: impl IntoIterator<Item = (Expr, Int)>) -> Expr {
+        self.sum_of(offset, &mut multiples.into_iter())
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn sum_of(&mut self, mut offset: Int, multiples: &mut dyn Iterator<Item = (Expr, Int)>) -> Expr {
         let mut parts = Multiples::new();
         for (expr, factor) in multiples {
             let (inner_offset, inner_parts) = self.summands(expr);

@@ -63,7 +63,10 @@ impl Report<'_> {
     pub(super) fn explain(&self, place: Place) -> Explanation {
         let (cx, block) = (self.cx, place.block(self.cx.function()));
         let this = cx.loops().innermost(block);
-        let decides = |value| matches!(*cx.meaning().exit(block), Exit::Branch { condition, .. } if condition == Term::from(value));
+        let decides = |value| match *cx.meaning().exit(block) {
+            Exit::Branch { condition, .. } => condition == Term::from(value),
+            _ => false,
+        };
         match (place, this) {
             (Place::Value(value), _)
                 if self.mode == Mode::Precise

@@ -48,13 +48,12 @@ impl Analysis for Report<'_> {
         let (cx, loops) = (self.cx, self.cx.loops());
         let mut annotations = structure(cx);
         for this in loops.all() {
-            let header = Place::Block(loops[this].header);
-            match self.mode {
-                Mode::Llvm => annotations.extend(self.classic_annotations(this, &self.attempt(this))),
-                _ => annotations.push((
-                    header,
-                    self.evolution.borrow().header_annotation(this, self.evolution.borrow().count_for(this)),
-                )),
+            if self.mode == Mode::Llvm {
+                annotations.extend(self.classic_annotations(this, &self.attempt(this)));
+            } else {
+                let evolution = self.evolution.borrow();
+                let count = evolution.header_annotation(this, evolution.count_for(this));
+                annotations.push((loops[this].header.into(), count));
             }
         }
         if self.mode == Mode::Precise {

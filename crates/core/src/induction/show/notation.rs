@@ -98,7 +98,7 @@ impl Evolution<'_> {
         }
         let (start, op, by) = self.geometric(expr, site.this)?;
         let [start, by] = [start, by].map(|part| self.coefficient(part, site, nesting));
-        Some(self.in_braces(&format!("{start},{},{by}", op.symbol().unwrap_or("/s")), site.this))
+        Some(self.in_braces(&format!("{start},{},{by}", op.symbol().unwrap_or(op.name())), site.this))
     }
 
     /// The start, operation and operand of a geometric PHI, of its next value, or of a multiple of it.

@@ -154,7 +154,7 @@ impl Evolution<'_> {
                 rich![subject, " at ", self.code(chain[0]), rest, " in ", header]
             }
             Rule::Geometric { start, op, by } => {
-                let rule = Piece::Code(format!("{} {}", op.symbol().unwrap_or("/s"), self.text(by)));
+                let rule = Piece::Code(format!("{} {}", op.symbol().unwrap_or(op.name()), self.text(by)));
                 rich![subject, " at ", self.code(start), ", and each iteration applies ", rule]
             }
         }

@@ -78,7 +78,7 @@ impl Evolution<'_> {
         (0..SAMPLES.len().pow(atoms.len() as u32)).map(choice).find(fits).unwrap_or_default()
     }
 
-    fn plot(&self, test: &Test, input: &impl Fn(Expr) -> Option<Int>) -> Option<Plot> {
+    fn plot(&self, test: &Test, input: &dyn Fn(Expr) -> Option<Int>) -> Option<Plot> {
         let (leaves, site) = test.leaves.filter(|&(leaves, site)| !self.is_invariant(leaves, site.this))?;
         let Node::Compare(predicate, left, right) = self.algebra[leaves].node else { return None };
         let signed = predicate.is_signed() || predicate.is_equality();

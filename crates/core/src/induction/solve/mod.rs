@@ -6,7 +6,7 @@ mod simulate;
 mod wrapping;
 
 use dashu_int::IBig;
-use irlens_ir::{Int, IntPredicate};
+use irlens_ir::IntPredicate;
 
 use self::order::Order;
 use super::Evolution;
@@ -281,16 +281,17 @@ impl Evolution<'_> {
             self.read_guards(site.this);
             condition = self.simplify(condition);
         }
-        match (self.algebra.as_constant(condition).map(Int::is_one), &mut outcome) {
-            (Some(true), _) | (_, Outcome::Never | Outcome::Unsolved { limit: None, .. }) => {}
-            (Some(false), _) => return Outcome::Never,
-            (None, Outcome::Unsolved { limit: Some(limit), .. }) => limit.is_certain = false,
-            (None, Outcome::Solved(solution)) => {
+        match &mut outcome {
+            _ if self.algebra.is_zero(condition) => return Outcome::Never,
+            _ if self.algebra.is_one(condition) => {}
+            Outcome::Never | Outcome::Unsolved { limit: None, .. } => {}
+            Outcome::Unsolved { limit: Some(limit), .. } => limit.is_certain = false,
+            Outcome::Solved(solution) => {
                 solution.provided = self.algebra.binary(BinaryOp::And, solution.provided, condition);
                 solution.limit.is_certain = false;
             }
         }
-        if self.algebra.is_zero(condition) { Outcome::Never } else { outcome }
+        outcome
     }
 
     /// An outcome that rests on values not wrapping. If the test holds before one could, it is proven.

@@ -29,7 +29,7 @@ impl Evolution<'_> {
         &self,
         expr: Expr,
         this: Loop,
-        inputs: &impl Fn(Expr) -> Option<Int>,
+        inputs: &dyn Fn(Expr) -> Option<Int>,
     ) -> Option<Machine> {
         let mut machine = Machine { rules: Vec::new(), values: Vec::new() };
         let mut waiting = vec![expr];

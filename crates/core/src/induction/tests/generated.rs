@@ -39,7 +39,7 @@ fn check(text: &str, most_runs: u64, step_limit: u64) -> usize {
 }
 
 #[test]
-fn every_predicate_and_step_holds_for_every_start_and_bound_of_three_bits() {
+fn every_predicate_and_step_holds_for_every_start_and_bound_of_up_to_three_bits() {
     let mut confirmed = 0;
     for predicate in IntPredicate::ALL.iter().map(|predicate| predicate.keyword()) {
         for (bump, tested) in
@@ -52,6 +52,9 @@ fn every_predicate_and_step_holds_for_every_start_and_bound_of_three_bits() {
                      %more = icmp {predicate} i3 {tested}, %n\n  br i1 %more, label %loop, label %exit\nexit:\n  ret void\n}}"
                 );
                 confirmed += check(&text, 512, 48);
+                if ["1", "%s"].contains(&step) {
+                    confirmed += check(&text.replace("i3", "i1"), 8, 48);
+                }
             }
         }
     }
@@ -124,10 +127,20 @@ impl Writer {
     /// The same value, or one made from it.
     fn disguise(&mut self, value: String) -> String {
         let (other, small) = (self.invariant(), self.dice.u8(1..4));
-        match self.dice.u8(..12) {
+        match self.dice.u8(..18) {
             0 | 1 => {
                 let op = self.any(&[
-                    "add", "add nsw", "add nuw", "sub", "sub nsw", "sub nuw", "mul", "mul nsw", "and", "or",
+                    "add",
+                    "add nsw",
+                    "add nuw",
+                    "sub",
+                    "sub nsw",
+                    "sub nuw",
+                    "mul",
+                    "mul nsw",
+                    "and",
+                    "or",
+                    "or disjoint",
                     "xor",
                 ]);
                 let [left, right] = if self.dice.bool() { [value, other] } else { [other, value] };
@@ -142,6 +155,20 @@ impl Writer {
                 let shifted = self.define(format!("shl i4 {value}, {small}"));
                 let (op, amount) = (self.any(&["lshr", "ashr"]), self.dice.u8(1..4));
                 self.define(format!("{op} i4 {shifted}, {amount}"))
+            }
+            4 => {
+                let name = self.any(&["umin", "umax", "smin", "smax", "usub.sat"]);
+                self.define(format!("call i4 @llvm.{name}.i4(i4 {value}, i4 {other})"))
+            }
+            5 => {
+                let (predicate, arm) =
+                    (self.dice.choice(IntPredicate::ALL).unwrap().keyword(), self.invariant());
+                let test = self.define(format!("icmp {predicate} i4 {value}, {other}"));
+                self.define(format!("select i1 {test}, i4 {value}, i4 {arm}"))
+            }
+            6 => {
+                let (wide, flag) = (self.widen(&value), self.any(&["", "nuw", "nsw"]));
+                self.define(format!("trunc {flag} i6 {wide} to i4"))
             }
             _ => value,
         }
@@ -163,7 +190,14 @@ impl Writer {
             self.invariant()
         };
         let (left, right) = (self.disguise(left), self.disguise(right));
-        let (width, left, right) = match self.dice.u8(..9) {
+        let (width, left, right) = match self.dice.u8(..10) {
+            3 => {
+                let name = self.any(&["uadd", "usub", "sadd", "ssub"]);
+                let pair = self.define(format!(
+                    "call {{ i4, i1 }} @llvm.{name}.with.overflow.i4(i4 {left}, i4 {right})"
+                ));
+                return self.define(format!("extractvalue {{ i4, i1 }} {pair}, 1"));
+            }
             0 => (6, self.widen(&left), self.widen(&right)),
             1 => (6, self.widen(&left), "%wide".into()),
             2 => (6, self.widen(&left), self.dice.i8(-20..20).to_string()),
@@ -179,13 +213,23 @@ impl Writer {
         if self.dice.u8(..6) == 0 {
             let (other, op) = (self.compare(candidates), self.any(&["and", "or"]));
             let is_select = self.dice.bool();
-            condition = self.define(match is_select {
-                false => format!("{op} i1 {condition}, {other}"),
-                true => format!("select i1 {condition}, i1 {other}, i1 false"),
+            condition = self.define(match (is_select, op) {
+                (false, _) => format!("{op} i1 {condition}, {other}"),
+                (true, "and") => format!("select i1 {condition}, i1 {other}, i1 false"),
+                (true, _) => format!("select i1 {condition}, i1 true, i1 {other}"),
             });
         }
         let [then, otherwise] = if self.dice.bool() { [&onwards, away] } else { [away, &onwards] };
-        writeln!(self.text, "  br i1 {condition}, label %{then}, label %{otherwise}").unwrap();
+        let terminator = if self.dice.u8(..12) == 0 {
+            let (value, case) = (self.dice.choice(candidates).unwrap(), self.dice.i8(-8..7));
+            format!(
+                "switch i4 {value}, label %{then} [ i4 {case}, label %{otherwise} i4 {}, label %{otherwise} ]",
+                case + 1
+            )
+        } else {
+            format!("br i1 {condition}, label %{then}, label %{otherwise}")
+        };
+        writeln!(self.text, "  {terminator}").unwrap();
         self.label(&onwards);
     }
 
@@ -276,6 +320,15 @@ fn claims_hold_with_guards_extensions_several_exits_and_nesting() {
 }
 
 #[test]
+fn claims_hold_at_two_bits_and_beyond_a_machine_word() {
+    for (narrow, wide) in [("i2", "i3"), ("i67", "i130")] {
+        let text = |seed| random_loops(seed).replace("i6", wide).replace("i4", narrow);
+        let confirmed: usize = seeds(30).map(|seed| check(&text(seed), 32, 400)).sum();
+        assert!(confirmed > 50, "only {confirmed} runs at {narrow} had an exact count");
+    }
+}
+
+#[test]
 fn claims_hold_in_random_programs() {
     let recipe = Recipe { statements: 40, memory: true, ..Recipe::default() };
     let confirmed: usize = seeds(100)
@@ -284,4 +337,58 @@ fn claims_hold_in_random_programs() {
         })
         .sum();
     assert!(confirmed > 40, "only {confirmed} runs had an exact count");
+}
+
+/// Both paths widen `%i + 5`, but only the first promises that it does not wrap.
+#[test]
+fn flags_on_one_path_say_nothing_of_another() {
+    let unflagged = [
+        "%sum = add i4 %i, 5\n%w2 = sext i4 %sum to i8",
+        "%low = zext i4 %i to i8\n%sum = add i8 %low, 5\n%top = shl i8 %sum, 4\n%w2 = ashr i8 %top, 4",
+    ];
+    for (second, has_two_latches) in
+        unflagged.into_iter().flat_map(|second| [(second, true), (second, false)])
+    {
+        let (i, j, after) = match has_two_latches {
+            true => ("[ %next, %one ], [ %next, %two ]", "[ %j1, %one ], [ %j2, %two ]", "%loop"),
+            false => ("[ %next, %join ]", "[ %j3, %join ]", "%join"),
+        };
+        let join = "join:\n%j3 = phi i8 [ %j1, %one ], [ %j2, %two ]\nbr label %loop\n";
+        let text = format!(
+            "define void @f(i1 %c) {{\nentry:\nbr label %loop\nloop:\n\
+             %i = phi i4 [ 0, %entry ], {i}\n%j = phi i8 [ 0, %entry ], {j}\n%next = add nsw i4 %i, 1\n\
+             %more = icmp ne i4 %next, 7\nbr i1 %more, label %body, label %exit\n\
+             body:\nbr i1 %c, label %one, label %two\n\
+             one:\n%flagged = add nsw i4 %i, 5\n%w1 = sext i4 %flagged to i8\n%j1 = add i8 %j, %w1\nbr label {after}\n\
+             two:\n{second}\n%j2 = add i8 %j, %w2\nbr label {after}\n{}exit:\nret void\n}}",
+            if has_two_latches { "" } else { join }
+        );
+        assert_eq!(check(&text, 2, 1_000), 2);
+    }
+}
+
+/// `%flagged` is poison once `%i + 5` wraps, but then `%first` has decided, and the select drops it.
+#[test]
+fn flags_in_a_dropped_arm_say_nothing_of_the_other() {
+    let text = "
+define void @f(i8 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i4 [ 0, %entry ], [ %next, %loop ]
+  %next = add nsw i4 %i, 1
+  %low = zext i4 %i to i8
+  %sum = add i8 %low, 5
+  %top = shl i8 %sum, 4
+  %wide = ashr i8 %top, 4
+  %moved = add i8 %wide, %n
+  %first = icmp sgt i8 %moved, 0
+  %flagged = add nsw i4 %i, 5
+  %second = icmp ne i4 %flagged, -5
+  %more = select i1 %first, i1 %second, i1 false
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}";
+    assert_eq!(check(text, 256, 1_000), 0, "the count needs an assumption");
 }

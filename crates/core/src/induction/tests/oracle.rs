@@ -91,7 +91,7 @@ impl Watcher<'_, '_> {
     fn formula(&self, formula: &Json) -> Option<Int> {
         let Some([operation, width, operands @ ..]) = formula.as_array().map(Vec::as_slice) else {
             let leaf = formula.as_str().unwrap();
-            return Int::parse(128, leaf, 10).or_else(|| self.values[self.oracle.named[leaf]].clone());
+            return Int::parse(256, leaf, 10).or_else(|| self.values[self.oracle.named[leaf]].clone());
         };
         let (operation, width) = (operation.as_str().unwrap(), width.as_u64().unwrap() as u32);
         let resize = if operation == "sext" { Int::resize_signed } else { Int::resize };
