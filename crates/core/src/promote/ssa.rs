@@ -60,7 +60,7 @@ impl Ssa {
         if slots.iter().any(|slot| slot.refusal.is_none()) {
             ssa.place_phis(cx, slots, sink);
             ssa.rename(cx, slots, sink);
-            ssa.prune(sink);
+            ssa.prune(cx, sink);
         }
         ssa
     }
@@ -144,10 +144,13 @@ impl Ssa {
     }
 
     /// Drops the PHIs that merge one value, and those that no load reads.
-    fn prune(&mut self, sink: &mut Sink<Event>) {
+    fn prune(&mut self, cx: &Context, sink: &mut Sink<Event>) {
+        // What stands for a PHI dominates it. So in this order no long chain of stand-ins can form.
+        let mut order: Vec<usize> = (0..self.phis.len()).collect();
+        order.arrange_by_key(|&phi| cx.cfg().rank(self.phis[phi].block));
         for _ in 0..ROUNDS {
             let mut has_changed = false;
-            for phi in 0..self.phis.len() {
+            for &phi in &order {
                 let inputs = self.phis[phi].inputs.iter().map(|&(held, _)| self.resolved(held));
                 let mut others = inputs.filter(|&held| held != Held::Phi(phi));
                 let only = others.next().filter(|&first| others.all(|held| held == first));
