@@ -19,6 +19,8 @@ use crate::meaning::{BinaryOp, Exit, Meaning, Op, Shape, Term};
 
 /// A condition is taken apart into at most this many claims.
 const MOST_PARTS: usize = 24;
+/// LLVM's own limit.
+const MOST_LITERAL_PARTS: usize = 8;
 /// A claim is about the terms within this many operations of it.
 const SUBJECT_DEPTH: u32 = 4;
 
@@ -30,7 +32,7 @@ pub(crate) struct Condition {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Claim {
-    /// This one-bit term is true, or false. It is not a copy.
+    /// This one-bit term is true, or false. It is not a copy, unless it was read literally.
     Is(Term, bool),
     /// A switch took one of these cases.
     OneOf(Term, Vec<Int>),
@@ -74,7 +76,7 @@ impl Conditions {
             for term in meaning.terms_in(function, block) {
                 if let (Op::Assume, Some(inst)) = (&meaning[term].op, meaning[term].inst) {
                     let after = Point { block, index: inst.as_u32() + 1 };
-                    let claims = take_apart(meaning, meaning[term].args[0], true);
+                    let claims = take_apart(meaning, meaning[term].args[0], true, Reading::Thorough);
                     conditions.add(claims, Origin::Assume(inst), scope_from(cx.dominators(), after));
                 }
             }
@@ -91,8 +93,8 @@ impl Conditions {
         };
         match meaning.exit(from) {
             Exit::Branch { condition, then, otherwise } if then != otherwise => {
-                add(*then, take_apart(meaning, *condition, true));
-                add(*otherwise, take_apart(meaning, *condition, false));
+                add(*then, take_apart(meaning, *condition, true, Reading::Thorough));
+                add(*otherwise, take_apart(meaning, *condition, false, Reading::Thorough));
             }
             Exit::Switch { value, cases, default } => {
                 let value = meaning.source(*value);
@@ -177,15 +179,34 @@ fn scope_from(dominators: &Dominators, point: Point) -> Option<Range<u64>> {
     Some(u64::from(enter) << 32 | u64::from(point.index)..u64::from(leave) << 32)
 }
 
+/// How far a condition is taken apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reading {
+    Thorough,
+    /// As LLVM does: through `and` and `or` alone, with copies and constants as parts like any other.
+    Literal,
+}
+
 /// The whole condition, and then what it implies of its parts, each before its own parts.
-pub(crate) fn take_apart(meaning: &Meaning, condition: Term, holds: bool) -> SmallVec<[Claim; 2]> {
+pub(crate) fn take_apart(
+    meaning: &Meaning,
+    condition: Term,
+    holds: bool,
+    reading: Reading,
+) -> SmallVec<[Claim; 2]> {
+    let is_literal = reading == Reading::Literal;
+    let most = if is_literal { MOST_LITERAL_PARTS } else { MOST_PARTS };
     let mut claims = SmallVec::new();
     let mut waiting: SmallVec<[_; 4]> = smallvec![(condition, holds)];
-    while let Some((term, holds)) = waiting.pop() {
-        let claim = Claim::Is(meaning.source(term), holds);
-        if claims.len() < MOST_PARTS && !claims.contains(&claim) && meaning.constant(term).is_none() {
-            waiting.extend(implied_parts(meaning, claim.term(), holds).into_iter().rev());
-            claims.push(claim);
+    while let Some((part, holds)) = waiting.pop().filter(|_| claims.len() < most) {
+        let part = if is_literal { part } else { meaning.source(part) };
+        let claim = Claim::Is(part, holds);
+        if claims.contains(&claim) || !is_literal && meaning.constant(part).is_some() {
+            continue;
+        }
+        claims.push(claim);
+        if !is_literal || matches!(meaning[part].op, Op::Binary(BinaryOp::And | BinaryOp::Or) | Op::Select) {
+            waiting.extend(implied_parts(meaning, part, holds).into_iter().rev());
         }
     }
     claims
@@ -193,7 +214,7 @@ pub(crate) fn take_apart(meaning: &Meaning, condition: Term, holds: bool) -> Sma
 
 /// Both sides of a true `and` or a false `or`, the operand of a `not`, and the bit that a machine
 /// branch tests after widening it.
-pub(crate) fn implied_parts(meaning: &Meaning, term: Term, holds: bool) -> SmallVec<[(Term, bool); 2]> {
+fn implied_parts(meaning: &Meaning, term: Term, holds: bool) -> SmallVec<[(Term, bool); 2]> {
     let is = |term: Term, truth: bool| meaning.constant(term).is_some_and(|int| int.is_zero() != truth);
     match (&meaning[term].op, &meaning[term].args[..]) {
         (Op::Binary(BinaryOp::And), &[left, right]) if holds => smallvec![(left, true), (right, true)],
@@ -256,7 +277,11 @@ fn subjects(meaning: &Meaning, tested: Term) -> SmallVec<[Term; 8]> {
 impl Condition {
     /// The fact in plain form, such as `%x <u 16`.
     pub fn fact(&self, function: &Function, meaning: &Meaning) -> String {
-        let name = |term| meaning.name(function, term);
+        // Machine code keeps numbers in registers, whose names say nothing.
+        let name = |term| match meaning.constant(term) {
+            Some(_) => meaning.expression(function, meaning.source(term)),
+            None => meaning.name(function, term),
+        };
         let list = |cases: &[Int]| {
             let shown: Vec<String> = cases.iter().take(8).map(Int::to_signed_string).collect();
             shown.join(", ") + if cases.len() > 8 { ", …" } else { "" }
@@ -265,6 +290,10 @@ impl Condition {
             &Claim::Is(term, holds) => match (&meaning[term].op, &meaning[term].args[..]) {
                 (Op::Compare(predicate), &[left, right]) => {
                     let predicate = if holds { *predicate } else { predicate.inverse() };
+                    let (left, predicate, right) = match meaning.constant(left) {
+                        Some(_) => (right, predicate.swapped(), left),
+                        None => (left, predicate, right),
+                    };
                     format!("{} {} {}", name(left), predicate.symbol(), name(right))
                 }
                 _ => format!("{} is {holds}", name(term)),

@@ -11,7 +11,7 @@ mod scopes;
 mod tests;
 
 pub(crate) use cfg::Cfg;
-pub(crate) use conditions::{Claim, Condition, Conditions, Origin, implied_parts, take_apart};
+pub(crate) use conditions::{Claim, Condition, Conditions, Origin, Reading, take_apart};
 pub(crate) use dominators::{Dominators, Point};
 pub(crate) use frontier::Frontiers;
 pub(crate) use lists::Lists;

@@ -2,17 +2,14 @@
 
 use cranelift_entity::SecondaryMap;
 use irlens_ir::{Block, Flags, Inst, Opcode, Sorting, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::steps::Event;
 use crate::context::Context;
-use crate::flow::{Claim, Condition, Origin, implied_parts};
-use crate::meaning::{BinaryOp, Effects, Exit, Op, Term};
+use crate::flow::{Claim, Condition, Origin, Reading, take_apart};
+use crate::meaning::{Effects, Exit, Op, Term};
 use crate::report::Sink;
 use crate::view::Mode;
-
-/// LLVM looks at no more parts of one condition than this.
-const LLVM_MOST_PARTS: usize = 8;
 
 /// A fact about one value. It becomes a copy if a use needs it.
 pub(super) struct Predicate {
@@ -60,6 +57,12 @@ pub(super) fn collect(cx: &Context, mode: Mode, sink: &mut Sink<Event>) -> (Vec<
         }
     }
     (collector.predicates, collector.subjects)
+}
+
+/// A constant of IR, or a register of MIR that holds one. A test can add nothing to it.
+pub(super) fn is_constant(cx: &Context, value: Value) -> bool {
+    cx.function()[value].name.is_none()
+        || cx.function().is_mir() && cx.meaning().constant(value.into()).is_some()
 }
 
 pub(super) fn use_counts(cx: &Context) -> SecondaryMap<Value, u32> {
@@ -117,21 +120,9 @@ impl Collector<'_> {
         }
     }
 
-    /// Takes a condition apart through `and` and `or` alone, as LLVM does.
     fn add_parts(&mut self, condition: Term, holds: bool, origin: Origin, is_edge_only: bool) {
-        let meaning = self.cx.meaning();
-        let mut seen: SmallVec<[Term; LLVM_MOST_PARTS]> = SmallVec::new();
-        let mut waiting: SmallVec<[Term; 4]> = smallvec![condition];
-        while let Some(part) = waiting.pop().filter(|_| seen.len() < LLVM_MOST_PARTS) {
-            if !seen.contains(&part) {
-                seen.push(part);
-                if matches!(meaning[part].op, Op::Binary(BinaryOp::And | BinaryOp::Or) | Op::Select) {
-                    waiting.extend(
-                        implied_parts(meaning, part, holds).into_iter().rev().map(|(inner, _)| inner),
-                    );
-                }
-                self.add(Condition { claim: Claim::Is(part, holds), origin }, is_edge_only);
-            }
+        for claim in take_apart(self.cx.meaning(), condition, holds, Reading::Literal) {
+            self.add(Condition { claim, origin }, is_edge_only);
         }
     }
 
@@ -150,7 +141,7 @@ impl Collector<'_> {
             [condition.claim.term()].iter().chain(operands).filter_map(|&term| meaning.value_of(term))
         {
             // A value whose only use is the test has no use that could read a copy.
-            if function[value].name.is_none() || self.use_counts[value] < 2 {
+            if is_constant(self.cx, value) || self.use_counts[value] < 2 {
                 continue;
             }
             let subject = *self.subject_of[value].get_or_insert_with(|| {

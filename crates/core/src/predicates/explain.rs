@@ -2,7 +2,7 @@
 
 use irlens_ir::{Block, Inst, Sorting, Value};
 
-use super::collect::{Predicate, use_counts};
+use super::collect::{Predicate, is_constant, use_counts};
 use super::order::Order;
 use super::rename::PredicateCopy;
 use super::{ORDER, PredicateInfo, SEED};
@@ -68,10 +68,9 @@ impl PredicateInfo<'_> {
         (inst.into(), rich!["reads ", self.copy_label(copy)])
     }
 
-    pub(super) fn value_list(&self, values: impl Iterator<Item = Value>) -> Rich {
-        let mut values = values.map(|value| self.cx.value(value));
-        let listed = Rich::join(values.by_ref().take(MOST_LISTED), ", ");
-        if values.next().is_some() { listed.with(", …") } else { listed }
+    pub(super) fn value_list(&self, values: &[Value]) -> Rich {
+        let listed = Rich::join(values.iter().take(MOST_LISTED).map(|&value| self.cx.value(value)), ", ");
+        if values.len() > MOST_LISTED { listed.with(", …") } else { listed }
     }
 
     pub(super) fn summarise(&self) -> Explanation {
@@ -88,11 +87,11 @@ impl PredicateInfo<'_> {
         ));
         summary.paragraph("A predicate becomes a copy only if a use needs it. Select a use to see every fact that holds there.");
         summary.heading("Visiting order");
-        summary.paragraph(self.value_list(self.visited()));
+        summary.paragraph(self.value_list(&self.visited()));
         self.explain_order(&mut summary);
         if copies > 0 {
             summary.heading("Copies, in the order in which they were made");
-            self.list_copies(&mut summary, 0..copies);
+            self.list_copies(&mut summary, &mut (0..copies));
         }
         summary
     }
@@ -138,7 +137,7 @@ impl PredicateInfo<'_> {
         summary.paragraph(verdict);
     }
 
-    fn list_copies(&self, explanation: &mut Explanation, copies: impl Iterator<Item = usize>) {
+    fn list_copies(&self, explanation: &mut Explanation, copies: &mut dyn Iterator<Item = usize>) {
         let mut copies = copies.map(|copy| {
             let operand = Piece::code(self.operand_name(&self.renaming.copies[copy]));
             vec![self.copy_label(copy).into(), operand.into(), self.describe(self.predicate_of(copy))]
@@ -180,7 +179,7 @@ impl PredicateInfo<'_> {
             why.paragraph(rich!["This use reads ", self.copy_label(copy), ", the top of this stack:"]);
             self.list_copies(
                 &mut why,
-                std::iter::successors(Some(copy), |&copy| self.renaming.copies[copy].operand),
+                &mut std::iter::successors(Some(copy), |&copy| self.renaming.copies[copy].operand),
             );
         }
         if !function.is_phi(inst) {
@@ -199,7 +198,7 @@ impl PredicateInfo<'_> {
         let predicates =
             self.subjects.iter().find(|subject| subject.value == value).map(|subject| &subject.predicates);
         if own().next().is_some() {
-            self.list_copies(&mut why, own());
+            self.list_copies(&mut why, &mut own());
         }
         if let Some(predicates) = predicates {
             let mut used: Vec<usize> = own().map(|copy| self.renaming.copies[copy].predicate).collect();
@@ -211,6 +210,8 @@ impl PredicateInfo<'_> {
             }
             idle.take(MOST_LISTED)
                 .for_each(|&predicate| why.line(0, self.describe(&self.predicates[predicate])));
+        } else if is_constant(cx, value) {
+            why.paragraph("It gets no copies: it is a constant.");
         } else if use_counts(cx)[value] < 2 {
             why.paragraph("It gets no copies: it has no second use that could read one.");
         } else {

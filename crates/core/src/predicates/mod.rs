@@ -94,13 +94,13 @@ fn build<'a>(cx: &'a Context<'a>, settings: &'a Settings, sink: &mut Sink<Event>
 }
 
 impl PredicateInfo<'_> {
-    fn visited(&self) -> impl Iterator<Item = Value> {
-        self.subjects.iter().map(|subject| subject.value)
+    fn visited(&self) -> Vec<Value> {
+        self.subjects.iter().map(|subject| subject.value).collect()
     }
 
     /// Three values that show the comparator to be no strict weak order, if it is not.
     fn broken_law(&self) -> Option<[Value; 3]> {
-        (self.order == Order::Dominance).then(|| order::broken_law(self.cx, self.visited().collect()))?
+        (self.order == Order::Dominance).then(|| order::broken_law(self.cx, self.visited()))?
     }
 
     /// The instructions that read each copy.
@@ -117,7 +117,10 @@ impl Analysis for PredicateInfo<'_> {
         let copies = self.renaming.copies.iter().zip(self.readers()).map(|(copy, readers)| {
             let predicate = &self.predicates[copy.predicate];
             let origin = match predicate.condition.origin {
-                Origin::Edge { from, to } => json!({ "kind": "edge", "from": function.block_name(from), "to": function.block_name(to) }),
+                Origin::Edge { from, to } => {
+                    let [from, to] = [from, to].map(|block| function.block_name(block));
+                    json!({ "kind": "edge", "from": from, "to": to })
+                }
                 Origin::Assume(inst) => json!({ "kind": "assume", "instruction": inst.as_u32() }),
             };
             json!({
@@ -131,7 +134,7 @@ impl Analysis for PredicateInfo<'_> {
             })
         });
         json!({
-            "order": self.visited().map(|value| function.value_name(value)).collect::<Vec<_>>(),
+            "order": self.visited().into_iter().map(|value| function.value_name(value)).collect::<Vec<_>>(),
             "broken_law": self.broken_law().map(|values| values.map(|value| function.value_name(value))),
             "copies": copies.collect::<Vec<_>>(),
         })

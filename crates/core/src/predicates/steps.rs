@@ -184,7 +184,7 @@ impl Narrator<'_> {
     }
 
     fn with_values(&self, lead: &str, values: &[Value]) -> Step {
-        let step = Step::new(rich![lead, self.info.value_list(values.iter().copied()), "."]);
+        let step = Step::new(rich![lead, self.info.value_list(values), "."]);
         values
             .iter()
             .enumerate()

@@ -155,22 +155,23 @@ fn a_use_lists_facts_that_give_no_copy() {
 }
 
 #[test]
-fn generic_mir_gets_annotations() {
+fn generic_mir_gets_annotations_in_which_constants_are_numbers() {
     let text = "\
 bb.0:
   %0:_(s32) = COPY $w0
   %1:_(s32) = G_CONSTANT i32 16
-  %2:_(s1) = G_ICMP intpred(ult), %0, %1
+  %2:_(s1) = G_ICMP intpred(ugt), %1, %0
   G_BRCOND %2, %bb.1
   G_BR %bb.2
 bb.1:
   $w0 = COPY %0
+  $w1 = COPY %1
   RET_ReallyLR implicit $w0
 bb.2:
   RET_ReallyLR
 ";
     expect![[r#"
-        bb.1:  ; %v0.0: %0 <u %1, on the edge %bb.0 → %bb.1
+        bb.1:  ; %v0.0: %0 <u 16, on the edge %bb.0 → %bb.1
         $w0 = COPY %0  ; reads %v0.0
     "#]]
     .assert_eq(&listing("predicates", text));

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::build::{Builder, LaneNodes};
 use super::graph::{Rule, Source};
-use crate::flow::{Claim, Condition, Point, take_apart};
+use crate::flow::{Claim, Condition, Point, Reading, take_apart};
 use crate::known_bits::derivation::Node;
 use crate::known_bits::domain::{Facts, KnownBits};
 use crate::known_bits::transfer::can_go_backward;
@@ -126,7 +126,7 @@ impl<'a> Builder<'a, '_> {
         else {
             return nodes;
         };
-        for claim in take_apart(self.meaning, args[0], taken) {
+        for claim in take_apart(self.meaning, args[0], taken, Reading::Thorough) {
             let Claim::Is(tested, holds) = claim else { continue };
             let paths = self.paths(tested, subject);
             if !paths.is_empty() && !self.definedness().may_be_undefined(subject) {
