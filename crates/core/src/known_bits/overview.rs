@@ -97,7 +97,10 @@ pub(super) fn json(report: &Report) -> serde_json::Value {
         }
         serde_json::Value::Object(fields)
     };
-    let of_use = |(used, bits): (&Use, &KnownBits)| json!({ "instruction": used.inst.as_u32(), "name": function.value_name(used.value), "bits": bits.cells() });
+    let of_use = |(used, bits): (&Use, &KnownBits)| {
+        let name = function.value_name(used.value);
+        json!({ "instruction": used.inst.as_u32(), "name": name, "bits": bits.cells() })
+    };
     let mut fields = serde_json::Map::new();
     fields.insert("values".into(), listed_values(report.cx).into_iter().map(of_value).collect());
     fields.insert("uses".into(), report.sharper_uses().into_iter().map(of_use).collect());

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use irlens_ir::Type;
 
-use super::rule::{Generic, Given, Rule, Stop};
+use super::rule::{Generic, Given, Rule, Stop, lane_rule};
 use crate::context::Context;
 use crate::known_bits::domain::{Facts, KnownBits};
 use crate::meaning::{BinaryOp, Op, Promise, Term, UnaryOp};
@@ -45,7 +45,7 @@ fn generic(cx: &Context, term: Term) -> Generic {
         }
         Op::ExtractLane => {
             let lane = meaning.constant(args[1]);
-            return Generic::new(super::from_mir::lane_rule(meaning[args[0]].shape, lane), &args[..1]);
+            return Generic::new(lane_rule(meaning[args[0]].shape, lane), &args[..1]);
         }
         &Op::Binary(op @ (Add | Sub | Shl | LShr | AShr | UMin | UMax | SMin | SMax)) => Rule::Binary(op),
         Op::PointerAdd => Rule::Binary(Add),

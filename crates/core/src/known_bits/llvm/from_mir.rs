@@ -3,7 +3,7 @@
 use irlens_ir::{Function, Inst, Int, Operand, OperandKind, Type, Value};
 use smallvec::SmallVec;
 
-use super::rule::{Generic, Given, Rule, Stop, lane_count};
+use super::rule::{Generic, Given, Rule, Stop, lane_count, lane_rule};
 use crate::context::Context;
 use crate::known_bits::alignment::Alignments;
 use crate::known_bits::domain::{Facts, KnownBits};
@@ -38,17 +38,6 @@ fn typed(function: &Function, value: Value) -> Result<Term, Stop> {
     if function[value].ty == Type::Unknown { Err(Stop::Untyped(value.into())) } else { Ok(value.into()) }
 }
 
-/// One lane of a vector, if it is known which.
-pub(super) fn lane_rule(vector: Shape, lane: Option<&Int>) -> Rule {
-    match (vector.lanes, lane) {
-        (Lanes::Fixed(count), Some(lane)) if lane.at_most(count) < count => {
-            Rule::LanesFrom(lane.at_most(count))
-        }
-        (Lanes::Fixed(_), _) => Rule::AnyLane,
-        _ => Rule::Stop(Stop::NoRule),
-    }
-}
-
 struct Definition<'a> {
     cx: &'a Context<'a>,
     value: Value,
@@ -66,9 +55,9 @@ impl Definition<'_> {
         let is_first_result = self.cx.function()[self.inst].result() == Some(self.value);
         let opcode = self.cx.function().opcode_name(self.inst);
         match opcode {
-            "COPY" => self.asking(Rule::Copy, [0]),
-            "PHI" | "G_PHI" => self.asking(Rule::Phi, (0..self.uses.len()).step_by(2)),
-            "G_SELECT" => self.asking(Rule::Select, [2, 1]),
+            "COPY" => self.asking(Rule::Copy, &[0]),
+            "PHI" | "G_PHI" => self.asking_all(Rule::Phi, 2),
+            "G_SELECT" => self.asking(Rule::Select, &[2, 1]),
             "G_CONSTANT" => {
                 let number = constant_of(self.cx.function(), self.value).ok_or(Stop::IllFormed)?;
                 Ok(Generic::given(Given::Constant, KnownBits::constant(number.resize(self.shape.width))))
@@ -80,23 +69,23 @@ impl Definition<'_> {
                 _ => Err(Stop::IllFormed),
             },
             "G_ASSERT_ALIGN" => Ok(self.aligned(self.immediate(1)?.into())),
-            "G_ADD" => self.asking(Rule::Binary(Add), [0, 1]),
-            "G_PTR_ADD" if is_scalar && self.is_integral() => self.asking(Rule::Binary(Add), [0, 1]),
-            "G_SUB" => self.asking(Rule::Binary(Sub), [0, 1]),
-            "G_MUL" => self.asking(Rule::Binary(Mul), [1, 0]),
-            "G_AND" => self.asking(Rule::Binary(And), [1, 0]),
-            "G_OR" => self.asking(Rule::Binary(Or), [1, 0]),
-            "G_XOR" => self.asking(Rule::Binary(Xor), [1, 0]),
-            "G_SHL" => self.asking(Rule::Binary(Shl), [0, 1]),
-            "G_LSHR" => self.asking(Rule::Binary(LShr), [0, 1]),
-            "G_ASHR" => self.asking(Rule::Binary(AShr), [0, 1]),
-            "G_UMIN" => self.asking(Rule::Binary(UMin), [0, 1]),
-            "G_UMAX" => self.asking(Rule::Binary(UMax), [0, 1]),
-            "G_SMIN" => self.asking(Rule::Binary(SMin), [0, 1]),
-            "G_SMAX" => self.asking(Rule::Binary(SMax), [0, 1]),
-            "G_UMULH" | "G_SMULH" => self.asking(Rule::MulHigh { signed: opcode == "G_SMULH" }, [1, 0]),
-            "G_UADDO" | "G_SADDO" if is_first_result => self.asking(Rule::AddWithCarry, [0, 1]),
-            "G_UADDE" | "G_SADDE" if is_first_result => self.asking(Rule::AddWithCarry, [0, 1, 2]),
+            "G_ADD" => self.asking(Rule::Binary(Add), &[0, 1]),
+            "G_PTR_ADD" if is_scalar && self.is_integral() => self.asking(Rule::Binary(Add), &[0, 1]),
+            "G_SUB" => self.asking(Rule::Binary(Sub), &[0, 1]),
+            "G_MUL" => self.asking(Rule::Binary(Mul), &[1, 0]),
+            "G_AND" => self.asking(Rule::Binary(And), &[1, 0]),
+            "G_OR" => self.asking(Rule::Binary(Or), &[1, 0]),
+            "G_XOR" => self.asking(Rule::Binary(Xor), &[1, 0]),
+            "G_SHL" => self.asking(Rule::Binary(Shl), &[0, 1]),
+            "G_LSHR" => self.asking(Rule::Binary(LShr), &[0, 1]),
+            "G_ASHR" => self.asking(Rule::Binary(AShr), &[0, 1]),
+            "G_UMIN" => self.asking(Rule::Binary(UMin), &[0, 1]),
+            "G_UMAX" => self.asking(Rule::Binary(UMax), &[0, 1]),
+            "G_SMIN" => self.asking(Rule::Binary(SMin), &[0, 1]),
+            "G_SMAX" => self.asking(Rule::Binary(SMax), &[0, 1]),
+            "G_UMULH" | "G_SMULH" => self.asking(Rule::MulHigh { signed: opcode == "G_SMULH" }, &[1, 0]),
+            "G_UADDO" | "G_SADDO" if is_first_result => self.asking(Rule::AddWithCarry, &[0, 1]),
+            "G_UADDE" | "G_SADDE" if is_first_result => self.asking(Rule::AddWithCarry, &[0, 1, 2]),
             "G_UADDO" | "G_SADDO" | "G_UADDE" | "G_SADDE" | "G_USUBO" | "G_SSUBO" | "G_USUBE" | "G_SSUBE"
             | "G_UMULO" | "G_SMULO"
                 if !is_first_result =>
@@ -104,22 +93,22 @@ impl Definition<'_> {
                 Ok(self.boolean(true))
             }
             "G_ICMP" | "G_FCMP" => Ok(self.boolean(is_scalar)),
-            "G_ZEXT" => self.asking(Rule::ZeroExtend, [0]),
-            "G_SEXT" => self.asking(Rule::SignExtend, [0]),
-            "G_ANYEXT" => self.asking(Rule::AnyExtend, [0]),
-            "G_TRUNC" => self.asking(Rule::Truncate, [0]),
-            "G_PTRTOINT" | "G_INTTOPTR" if is_scalar => self.asking(Rule::Convert, [0]),
-            "G_SEXT_INREG" | "G_ASSERT_SEXT" => self.asking(Rule::SignExtendFrom(self.immediate(1)?), [0]),
-            "G_ASSERT_ZEXT" => self.asking(Rule::AssertZerosFrom(self.immediate(1)?), [0]),
+            "G_ZEXT" => self.asking(Rule::ZeroExtend, &[0]),
+            "G_SEXT" => self.asking(Rule::SignExtend, &[0]),
+            "G_ANYEXT" => self.asking(Rule::AnyExtend, &[0]),
+            "G_TRUNC" => self.asking(Rule::Truncate, &[0]),
+            "G_PTRTOINT" | "G_INTTOPTR" if is_scalar => self.asking(Rule::Convert, &[0]),
+            "G_SEXT_INREG" | "G_ASSERT_SEXT" => self.asking(Rule::SignExtendFrom(self.immediate(1)?), &[0]),
+            "G_ASSERT_ZEXT" => self.asking(Rule::AssertZerosFrom(self.immediate(1)?), &[0]),
             "G_LOAD" => self.load(&Op::AnyExtend),
             "G_ZEXTLOAD" if is_scalar => self.load(&Op::ZeroExtend),
             "G_SEXTLOAD" if is_scalar => self.load(&Op::SignExtend),
-            "G_UBFX" | "G_SBFX" => self.asking(Rule::BitField { signed: opcode == "G_SBFX" }, [0, 1, 2]),
-            "G_BSWAP" => self.asking(Rule::SwapBytes, [0]),
-            "G_BITREVERSE" => self.asking(Rule::ReverseBits, [0]),
-            "G_CTPOP" => self.asking(Rule::CountOnes, [0]),
-            "G_CTLZ" | "G_CTLZ_ZERO_UNDEF" => self.asking(Rule::LeadingZeros, [0]),
-            "G_ABS" => self.asking(Rule::Abs, [0]),
+            "G_UBFX" | "G_SBFX" => self.asking(Rule::BitField { signed: opcode == "G_SBFX" }, &[0, 1, 2]),
+            "G_BSWAP" => self.asking(Rule::SwapBytes, &[0]),
+            "G_BITREVERSE" => self.asking(Rule::ReverseBits, &[0]),
+            "G_CTPOP" => self.asking(Rule::CountOnes, &[0]),
+            "G_CTLZ" | "G_CTLZ_ZERO_UNDEF" => self.asking(Rule::LeadingZeros, &[0]),
+            "G_ABS" => self.asking(Rule::Abs, &[0]),
             _ => self.of_parts(opcode),
         }
     }
@@ -130,13 +119,13 @@ impl Definition<'_> {
         let buffer_load =
             |bits, extension| Ok(Generic::load(Facts::unknown(bits), extension, self.shape.width));
         match opcode {
-            "G_MERGE_VALUES" => self.asking(Rule::Concatenate, 0..self.uses.len()),
+            "G_MERGE_VALUES" => self.asking_all(Rule::Concatenate, 1),
             "G_UNMERGE_VALUES" => self.unmerge(),
-            "G_BUILD_VECTOR" => self.asking(Rule::BuildVector, 0..self.uses.len()),
-            "G_SPLAT_VECTOR" => self.asking(Rule::Splat, [0]),
-            "G_CONCAT_VECTORS" if is_fixed => self.asking(Rule::ConcatenateVectors, 0..self.uses.len()),
+            "G_BUILD_VECTOR" => self.asking_all(Rule::BuildVector, 1),
+            "G_SPLAT_VECTOR" => self.asking(Rule::Splat, &[0]),
+            "G_CONCAT_VECTORS" if is_fixed => self.asking_all(Rule::ConcatenateVectors, 1),
             "G_SHUFFLE_VECTOR" => match self.uses.get(2).map(|operand| &operand.kind) {
-                Some(OperandKind::ShuffleMask(mask)) => self.asking(Rule::Shuffle(mask.clone()), [0, 1]),
+                Some(OperandKind::ShuffleMask(mask)) => self.asking(Rule::Shuffle(mask.clone()), &[0, 1]),
                 _ => Err(Stop::IllFormed),
             },
             "G_EXTRACT_VECTOR_ELT" => {
@@ -145,7 +134,7 @@ impl Definition<'_> {
                     .get(1)
                     .and_then(Operand::value)
                     .and_then(|lane| constant_of(self.cx.function(), lane));
-                self.asking(lane_rule(self.cx.meaning()[self.register(0)?].shape, lane), [0])
+                self.asking(lane_rule(self.cx.meaning()[self.register(0)?].shape, lane), &[0])
             }
             "G_AMDGPU_BUFFER_LOAD_UBYTE" => buffer_load(8, &Op::ZeroExtend),
             "G_AMDGPU_BUFFER_LOAD_USHORT" => buffer_load(16, &Op::ZeroExtend),
@@ -155,13 +144,20 @@ impl Definition<'_> {
         }
     }
 
-    fn asking(&self, rule: Rule, positions: impl IntoIterator<Item = usize>) -> Result<Generic, Stop> {
-        if let Rule::Stop(stop) = rule {
-            return Err(stop);
+    fn asking(&self, rule: Rule, positions: &[usize]) -> Result<Generic, Stop> {
+        let mut generic = match rule {
+            Rule::Stop(stop) => return Err(stop),
+            rule => Generic::new(rule, &[]),
+        };
+        for &position in positions {
+            generic.inputs.push(self.register(position)?);
         }
-        let inputs: Result<SmallVec<[Term; 4]>, Stop> =
-            positions.into_iter().map(|position| self.register(position)).collect();
-        Ok(Generic::new(rule, &inputs?))
+        Ok(generic)
+    }
+
+    /// Asks every operand, or with a step of 2 every other.
+    fn asking_all(&self, rule: Rule, step: usize) -> Result<Generic, Stop> {
+        self.asking(rule, &(0..self.uses.len()).step_by(step).collect::<SmallVec<[_; 8]>>())
     }
 
     fn register(&self, position: usize) -> Result<Term, Stop> {
@@ -239,7 +235,7 @@ impl Definition<'_> {
             None if !self.shape.is_vector() => Rule::Part(position.saturating_mul(self.shape.width)),
             _ => Rule::Stop(Stop::NoRule),
         };
-        self.asking(rule, [0])
+        self.asking(rule, &[0])
     }
 }
 

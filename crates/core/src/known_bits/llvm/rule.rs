@@ -95,6 +95,17 @@ pub(super) fn every_lane(shape: Shape) -> Demand {
     Int::all_ones(lane_count(shape))
 }
 
+/// One lane of a vector, if it is known which.
+pub(super) fn lane_rule(vector: Shape, lane: Option<&Int>) -> Rule {
+    match (vector.lanes, lane) {
+        (Lanes::Fixed(count), Some(lane)) if lane.at_most(count) < count => {
+            Rule::LanesFrom(lane.at_most(count))
+        }
+        (Lanes::Fixed(_), _) => Rule::AnyLane,
+        _ => Rule::Stop(Stop::NoRule),
+    }
+}
+
 impl Generic {
     pub fn new(rule: Rule, inputs: &[Term]) -> Generic {
         Generic { rule, inputs: inputs.into(), sign_bits: None }

@@ -1,7 +1,6 @@
 //! The graph's strongly connected components, by Tarjan's method with a stack of our own.
 
 use cranelift_entity::SecondaryMap;
-
 use irlens_ir::Sorting;
 
 use super::graph::Graph;

@@ -24,6 +24,7 @@ const POISON_FLAGS: Flags = Flags::NUW
 pub(super) struct Definedness {
     poison: EntitySet<Term>,
     undefined: EntitySet<Term>,
+    from_undef: EntitySet<Term>,
 }
 
 impl Definedness {
@@ -39,9 +40,8 @@ impl Definedness {
             let is_read = matches!(meaning[term].op, Op::Argument | Op::Register(_) | Op::Load | Op::Call(_));
             is_read && !is_selected || matches!(meaning[term].op, Op::Opaque(_) | Op::Unknown(_))
         };
-        let spread = |is_source: fn(&Meaning, Term) -> bool| {
-            let mut waiting: Vec<Term> =
-                terms().filter(|&term| is_input(term) || is_source(meaning, term)).collect();
+        let spread = |is_source: &dyn Fn(Term) -> bool| {
+            let mut waiting: Vec<Term> = terms().filter(|&term| is_source(term)).collect();
             let mut reached = EntitySet::new();
             while let Some(term) = waiting.pop() {
                 let is_shielded =
@@ -52,7 +52,11 @@ impl Definedness {
             }
             reached
         };
-        Definedness { poison: spread(makes_poison), undefined: spread(makes_undefined_bits) }
+        Definedness {
+            poison: spread(&|term| is_input(term) || makes_poison(meaning, term)),
+            undefined: spread(&|term| is_input(term) || makes_undefined_bits(meaning, term)),
+            from_undef: spread(&|term| meaning[term].op == Op::Undef),
+        }
     }
 
     pub fn may_be_poison(&self, term: Term) -> bool {
@@ -61,6 +65,11 @@ impl Definedness {
 
     pub fn may_be_undefined(&self, term: Term) -> bool {
         self.undefined.contains(term)
+    }
+
+    /// Whether an `undef` in the function itself reaches it.
+    pub fn is_made_from_undef(&self, term: Term) -> bool {
+        self.from_undef.contains(term)
     }
 }
 

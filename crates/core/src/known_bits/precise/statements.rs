@@ -43,6 +43,8 @@ impl<'a> Builder<'a, '_> {
         let is_phi = matches!(self.meaning[phi].op, Op::Phi(_));
         (is_phi && self.graph.is_loop_phi(self.unsharpened[phi].expand()?)).then_some(())?;
         let counter = self.counters.get_or_init(|| Counters::of(self.cx)).range(phi)?;
+        // Recurrences cancel like terms, and two uses of an `undef` are not alike.
+        (!self.definedness().is_made_from_undef(phi)).then_some(())?;
         let range = Interval { low: counter.low, high: counter.high };
         let facts = Facts::unknown(self.meaning[phi].width()).within_wrapping(&range).tightened()?;
         Some((facts, Source::TripCount(counter.most_trips)))

@@ -296,3 +296,24 @@ out:
 }";
     assert_eq!(bits("known-bits", text, &["%x"]), format!("%x {}0 1\n", "?".repeat(511)));
 }
+
+#[test]
+fn a_trip_count_does_not_bound_a_counter_that_starts_undefined() {
+    let text = "
+define void @f() {
+entry:
+  %u = add i8 undef, 1
+  %start = sub i8 %u, %u
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %j = phi i8 [ %start, %entry ], [ %up, %loop ]
+  %next = add i8 %i, 1
+  %up = add i8 %j, 1
+  %more = icmp ne i8 %next, 4
+  br i1 %more, label %loop, label %out
+out:
+  ret void
+}";
+    assert_eq!(bits("known-bits", text, &["%i", "%j"]), "%i 000000?? 6\n%j ???????? 1\n");
+}

@@ -42,7 +42,7 @@ enum End {
 
 impl Cause {
     pub fn of_unknown(derivation: &dyn Derivation, node: Node, bit: u32) -> Cause {
-        Cause::search((node, bit), |bit| blame(derivation, bit, &guesses(derivation, bit.0)))
+        Cause::search((node, bit), &|bit| blame(derivation, bit, &guesses(derivation, bit.0)))
     }
 
     /// For a bit that precise mode knows: follows only the bits that `better` knows too.
@@ -52,7 +52,7 @@ impl Cause {
         bit: u32,
         better: &dyn Fn(Node) -> Option<KnownBits>,
     ) -> Cause {
-        Cause::search((node, bit), |bit| {
+        Cause::search((node, bit), &|bit| {
             let filled = |&premise: &Node| {
                 let own = derivation.facts(premise)?.bits;
                 Some(better(premise).map_or_else(|| own.clone(), |better| own.filled_from(&better)))
@@ -62,7 +62,7 @@ impl Cause {
     }
 
     /// Breadth first, so the trail is a shortest one. An end outside a loop is worth more than a cycle.
-    fn search(start: Bit, blame: impl Fn(Bit) -> Result<Vec<Bit>, End>) -> Cause {
+    fn search(start: Bit, blame: &dyn Fn(Bit) -> Result<Vec<Bit>, End>) -> Cause {
         // Each bit that has been reached, with the place of the one that blamed it.
         let mut reached: Vec<(Bit, Option<usize>)> = vec![(start, None)];
         let mut seen = FxHashSet::from_iter([start.0]);

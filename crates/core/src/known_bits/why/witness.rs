@@ -5,7 +5,7 @@ use irlens_ir::{Block, Inst, Int, Value};
 use crate::context::Context;
 use crate::interpreter::{Datum, End, Inputs, Memory, Observer, execute, input_terms};
 use crate::known_bits::Report;
-use crate::known_bits::domain::{Facts, Order};
+use crate::known_bits::domain::{KnownBits, Order};
 use crate::known_bits::pins::Pins;
 use crate::meaning::{Op, Term};
 use crate::rich;
@@ -176,7 +176,7 @@ fn row(cx: &Context, value: Value, digit: u8, witness: &Witness) -> Vec<Rich> {
 struct Chooser {
     dice: fastrand::Rng,
     /// The inputs that are not addresses, each with what it must satisfy.
-    inputs: Vec<(Term, Facts)>,
+    inputs: Vec<(Term, KnownBits)>,
     constants: Vec<Int>,
 }
 
@@ -185,19 +185,16 @@ impl Chooser {
         let (cx, meaning) = (report.cx, report.cx.meaning());
         let is_pointer =
             |term| meaning.value_of(term).is_some_and(|value| cx.function()[value].ty.is_pointer());
-        let allowed =
-            |term: Term| {
-                let facts = report.findings.fixed_point().of_term(term)?.clone();
-                // In MIR the pin is on the copy of the incoming register.
-                let pins =
-                    report.findings.pins.accepted.iter().filter(|(value, _)| {
-                        low_bit_sources(cx, (*value).into()).any(|source| source == term)
-                    });
-                let facts = pins.fold(facts, |facts, (_, pin)| {
-                    Facts::from_bits(facts.bits.filled_from(&pin.resize(facts.width())))
-                });
-                Some((term, facts))
-            };
+        let allowed = |term: Term| {
+            let mut bits = report.findings.fixed_point().of_term(term)?.bits.clone();
+            // In MIR the pin is on the copy of the incoming register.
+            for (value, pin) in &report.findings.pins.accepted {
+                if low_bit_sources(cx, (*value).into()).any(|source| source == term) {
+                    bits = bits.filled_from(&pin.resize(bits.width()));
+                }
+            }
+            Some((term, bits))
+        };
         let constants = (0..meaning.term_count() as u32)
             .filter_map(|index| meaning.constant(Term::from_u32(index)).cloned());
         Chooser {
@@ -209,8 +206,8 @@ impl Chooser {
 
     fn inputs(&mut self, run: u64) -> Inputs {
         let mut values = Vec::new();
-        for (term, facts) in &self.inputs {
-            let (dice, width) = (&mut self.dice, facts.width());
+        for (term, bits) in &self.inputs {
+            let (dice, width) = (&mut self.dice, bits.width());
             let number = match (run, dice.u8(..4)) {
                 (0, _) => Int::zero(width),
                 (1, _) => Int::one(width),
@@ -225,7 +222,7 @@ impl Chooser {
                     .rotate_left(dice.u32(..width))
                     .ashr(dice.u32(..width) * dice.u32(..2)),
             };
-            values.push((*term, number.and(&facts.bits.greatest()).or(&facts.bits.ones)));
+            values.push((*term, number.and(&bits.greatest()).or(&bits.ones)));
         }
         Inputs {
             values,
