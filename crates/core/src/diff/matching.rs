@@ -83,18 +83,19 @@ impl Shapes {
         let own = |line: &Line| {
             line.slots.iter().fold(Hash::of(&line.text), |hash, slot| hash.number(slot.at as u64))
         };
+        let hashed: Vec<_> = listing.lines.iter().map(|line| (line, own(line))).collect();
         let mut things = vec![Hash::default(); listing.names.len()];
-        for line in &listing.lines {
-            line.slots.iter().filter(|slot| slot.defines).for_each(|slot| things[slot.thing] = own(line));
+        for &(line, own) in &hashed {
+            line.slots.iter().filter(|slot| slot.defines).for_each(|slot| things[slot.thing] = own);
         }
-        let shapes = |line: &Line| {
-            let with_operands = line.slots.iter().fold(own(line), |hash, slot| hash.and(things[slot.thing]));
+        let shapes = |(line, own): (&Line, Hash)| {
+            let with_operands = line.slots.iter().fold(own, |hash, slot| hash.and(things[slot.thing]));
             let definition = line.slots.first().filter(|slot| slot.defines);
             let kind = Hash::default().number(definition.map_or(0, |slot| 1 + u64::from(slot.at == 0)));
             let operation = line.text.split_once(" = ").map_or(line.text.as_str(), |(_, rest)| rest);
-            [with_operands, own(line), kind.text(operation.split(' ').next().unwrap_or_default()), kind]
+            [with_operands, own, kind.text(operation.split(' ').next().unwrap_or_default()), kind]
         };
-        Shapes { lines: listing.lines.iter().map(shapes).collect(), things }
+        Shapes { lines: hashed.into_iter().map(shapes).collect(), things }
     }
 }
 

@@ -19,6 +19,8 @@ use crate::view::Mode;
 
 /// A loop's header is visited before its latch, so what comes round the loop is seen a round later.
 const MOST_ROUNDS: u32 = 4;
+/// A constant with a longer text replaces nothing, since each use would repeat it.
+const LONGEST_CONSTANT: usize = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Switches {
@@ -203,6 +205,9 @@ impl<'a> Pass<'a> {
     }
 
     pub fn replace(&mut self, term: Term, by: Holder, reason: Reason) {
+        if self.is_long_constant(by) {
+            return self.keep_unique(term);
+        }
         self.draft.replacements[term] = Some((by, reason));
         self.numbers[term] = Some(self.number_of(by));
         self.touched[term] = self.round;
@@ -216,6 +221,12 @@ impl<'a> Pass<'a> {
         {
             self.memory.equate(term, leader);
         }
+    }
+
+    fn is_long_constant(&self, holder: Holder) -> bool {
+        let Holder::Term(term) = holder else { return false };
+        let value = self.ir_value(term).map(|value| &self.function[value]);
+        value.is_some_and(|value| value.span.range().len() > LONGEST_CONSTANT && value.name.is_none())
     }
 
     pub fn assign(&mut self, term: Term, number: Number) {

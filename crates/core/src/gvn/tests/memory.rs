@@ -313,3 +313,22 @@ fn two_selects_on_undef_need_not_choose_alike() {
 }",
     );
 }
+
+#[test]
+fn a_call_with_very_many_pointers_still_reads_and_writes_them() {
+    let arguments = ["ptr captures(none) %local"; 70].join(", ");
+    for access in ["read", "readwrite"] {
+        stays(&format!(
+            "define i32 @f(ptr %callee) {{
+  %local = alloca i32
+  store i32 1, ptr %local
+  %first = call i32 %callee({arguments}) memory(argmem: {access})
+  store i32 2, ptr %local
+  %second = call i32 %callee({arguments}) memory(argmem: {access})
+  {}
+  ret i32 %second
+}}",
+            if access == "read" { "" } else { "%read = load i32, ptr %local" }
+        ));
+    }
+}

@@ -298,3 +298,16 @@ fn a_getelementptr_keeps_its_flags_only_for_the_same_steps() {
         "#]],
     );
 }
+
+#[test]
+fn a_long_constant_is_not_repeated_at_each_use() {
+    let lanes: Vec<String> = (0..500).map(|lane| format!("i32 {lane}")).collect();
+    super::stays(&format!(
+        "define i32 @f() {{
+           %all = add <500 x i32> <{}>, zeroinitializer
+           %one = extractelement <500 x i32> %all, i32 7
+           ret i32 %one
+         }}",
+        lanes.join(", ")
+    ));
+}

@@ -17,6 +17,9 @@ use super::location::Size;
 use crate::context::Context;
 use crate::meaning::Term;
 
+/// An instruction with more accesses is taken to touch anything, since every walk would test each one.
+const MOST_TOUCHES: usize = 64;
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(super) struct Access: u8 {
@@ -98,6 +101,14 @@ impl Footprint {
         Footprint { elsewhere: all, errno: all, hidden: all, ..Footprint::new(nature, all) }
     }
 
+    fn within_limit(self) -> Footprint {
+        if self.touches.len() <= MOST_TOUCHES {
+            return self;
+        }
+        let (nature, all) = (Nature::Unknown, self.access);
+        Footprint { nature, touches: SmallVec::new(), elsewhere: all, errno: all, hidden: all, ..self }
+    }
+
     pub fn writes(&self) -> bool {
         self.access.writes()
     }
@@ -132,7 +143,7 @@ impl Footprints {
             };
             if let Some(footprint) = footprint {
                 footprints.places[inst] = Some(footprints.all.len() as u32);
-                footprints.all.push(footprint);
+                footprints.all.push(footprint.within_limit());
             }
         }
         footprints
