@@ -3,6 +3,7 @@
 use irlens_ir::Block;
 
 use super::Walk;
+use super::program::MOST_LANES;
 use super::query::How;
 use super::rule::{Given, Rule, Stop};
 use crate::known_bits::derivation::{Derivation, Inference, Node};
@@ -85,6 +86,9 @@ impl Derivation for Walk<'_> {
                 rich![self.program.cx.term(register), " has a register class and no type"]
             }
             (_, Rule::Stop(Stop::IllFormed)) => "its operands are not what its opcode takes".into(),
+            (_, Rule::Stop(Stop::TooManyLanes)) => {
+                format!("the walk stops at a vector of more than {MOST_LANES} lanes").into()
+            }
             (_, Rule::Given(Given::Alignment, _)) => {
                 "it is an address, of which only the alignment is known".into()
             }

@@ -8,8 +8,8 @@ use crate::context::Context;
 use crate::known_bits::pins::Pins;
 use crate::meaning::{BinaryOp, Shape, Term};
 
-/// The most that a MIR type can have.
-const MOST_LANES: u32 = u16::MAX as u32;
+/// Each query holds a mask of its lanes, so the walk stops at a longer vector.
+pub(super) const MOST_LANES: u32 = 1024;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
@@ -31,8 +31,15 @@ impl<'a> Program<'a> {
             Program { cx, limits, pins, generics: SecondaryMap::with_default(Generic::stop(Stop::NoRule)) };
         let decoded = if cx.function().is_mir() { from_mir::decode(cx) } else { from_ir::decode(cx) };
         for (term, generic) in (0..).map(Term::new).zip(decoded) {
-            program.generics[term] =
-                if program.fits(term, &generic) { generic } else { Generic::stop(Stop::IllFormed) };
+            let is_long = |&term: &Term| lane_count(program.shape(term)) > MOST_LANES;
+            program.generics[term] = match generic.rule {
+                Rule::Stop(_) => generic,
+                _ if is_long(&term) || generic.inputs.iter().any(is_long) => {
+                    Generic::stop(Stop::TooManyLanes)
+                }
+                _ if program.fits(term, &generic) => generic,
+                _ => Generic::stop(Stop::IllFormed),
+            };
         }
         if !limits.copy_costs_depth {
             program.shorten_copies();
@@ -52,7 +59,6 @@ impl<'a> Program<'a> {
             inputs.len() >= count && inputs[..count].iter().all(|&input| self.shape(input) == shape)
         };
         let operands_fit = match generic.rule {
-            Rule::Stop(_) => return true,
             Rule::Given(_, ref bits) => bits.width() == shape.width,
             Rule::Copy | Rule::Phi | Rule::Select => !inputs.is_empty() && are_alike(inputs.len()),
             Rule::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => {
@@ -78,14 +84,15 @@ impl<'a> Program<'a> {
             Rule::BuildVector | Rule::ConcatenateVectors => {
                 (0..inputs.len()).all(|index| width(index) == shape.width)
             }
-            Rule::Convert
+            Rule::Stop(_)
+            | Rule::Convert
             | Rule::Part(_)
             | Rule::CountOnes
             | Rule::LeadingZeros
             | Rule::LanesFrom(_)
             | Rule::AnyLane => true,
         };
-        let is_sized = |shape: Shape| shape.width > 0 && (1..=MOST_LANES).contains(&lane_count(shape));
+        let is_sized = |shape: Shape| shape.width > 0 && lane_count(shape) > 0;
         operands_fit && is_sized(shape) && inputs.iter().all(|&input| is_sized(self.shape(input)))
     }
 

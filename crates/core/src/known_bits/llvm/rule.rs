@@ -64,6 +64,7 @@ pub(super) enum Stop {
     /// This register has a class and no type.
     Untyped(Term),
     IllFormed,
+    TooManyLanes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

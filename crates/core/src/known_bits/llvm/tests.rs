@@ -222,3 +222,14 @@ fn rules_are_sound_on_all_bits() {
         }
     }
 }
+
+#[test]
+fn the_walk_stops_at_a_very_long_vector() {
+    for (lanes, expected) in [(1024, "0000????"), (1025, "????????")] {
+        let text = format!(
+            "define void @f(<{lanes} x i4> %v) {{\n%wide = zext <{lanes} x i4> %v to <{lanes} x i8>\n\
+             %lane = extractelement <{lanes} x i8> %wide, i32 7\nret void\n}}"
+        );
+        assert_eq!(json("known-bits mode=llvm", &text)["values"][2]["bits"], expected);
+    }
+}
