@@ -9,6 +9,16 @@ pub const NESTING_DEPTH: usize = 200;
 /// The widest integer type, which is LLVM's own limit.
 pub const INTEGER_BITS: u32 = 1 << 23;
 
+/// The widest integer that is computed with. A wider literal is kept as it is spelled, since `-1`
+/// alone could take a megabyte.
+pub const COMPUTED_BITS: u32 = 1 << 12;
+
+/// The longest integer literal of a type that is computed with. None needs a third of this.
+pub const LITERAL_BYTES: usize = 4096;
+
+/// How many diagnostics of one severity are kept, for a function or for the text around the functions.
+pub const DIAGNOSTICS: usize = 1000;
+
 /// The longest name of a value or a block, as spelled. LLVM cuts names at 1,024 bytes, and every
 /// annotation that mentions one holds a copy.
 pub const NAME_BYTES: usize = 4096;

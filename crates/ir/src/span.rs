@@ -90,7 +90,8 @@ impl LineIndex {
     pub fn position(&self, text: &str, offset: u32) -> Position {
         let line = self.line_of(offset);
         let before = &text[self.starts[line as usize] as usize..text.floor_char_boundary(offset as usize)];
-        Position { line, column: before.encode_utf16().count() as u32 }
+        let column = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+        Position { line, column: column as u32 }
     }
 
     /// The offset of a position, or of the end of its line if the line is shorter.

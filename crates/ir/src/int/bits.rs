@@ -95,17 +95,20 @@ impl Int {
     }
 
     pub fn reverse_bits(&self) -> Int {
-        self.reverse_groups(1)
+        self.reversed(u64::reverse_bits)
     }
 
+    /// The width must be whole bytes.
     pub fn swap_bytes(&self) -> Int {
-        self.reverse_groups(8)
+        self.reversed(u64::swap_bytes)
     }
 
-    fn reverse_groups(&self, size: u32) -> Int {
-        let width = self.width();
-        let group = |index| self.extract(index * size, size).resize(width);
-        (0..width / size).fold(Int::zero(width), |reversed, index| reversed.shl(size).or(&group(index)))
+    fn reversed(&self, in_a_word: fn(u64) -> u64) -> Int {
+        let padded = self.width().next_multiple_of(64);
+        let words = (0..padded).step_by(64).filter_map(|low| self.extract(low, 64).word()).map(in_a_word);
+        let reversed =
+            words.fold(Int::zero(padded), |higher, word| higher.shl(64).or(&Int::new(padded, word)));
+        reversed.extract(padded - self.width(), self.width())
     }
 
     #[inline]

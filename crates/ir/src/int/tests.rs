@@ -33,6 +33,13 @@ macro_rules! agrees_with {
     };
 }
 
+#[test]
+fn reversing_a_width_that_is_not_whole_words() {
+    let int = |text| Int::parse(72, text, 16).unwrap();
+    assert_eq!(int("010203040506070809").swap_bytes(), int("090807060504030201"));
+    assert_eq!(int("3").reverse_bits(), int("c00000000000000000"));
+}
+
 agrees_with!(bytes_agree_with_rust, u8, i8);
 agrees_with!(words_agree_with_rust, u64, i64);
 agrees_with!(wide_integers_agree_with_rust, u128, i128);

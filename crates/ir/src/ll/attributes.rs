@@ -1,9 +1,8 @@
 //! Attributes and calling conventions.
 
-use super::constants::integer;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
-use crate::{Attribute, AttributeArgument, Int, Name, Type};
+use crate::{Attribute, AttributeArgument, Constant, Name, Type};
 
 /// Outside a group nothing ends a list of attributes but a word that is none, so all must be known.
 #[rustfmt::skip]
@@ -93,7 +92,12 @@ impl Parser<'_> {
                 let ty = parser.ty()?;
                 let low = parser.range_bound(&ty)?;
                 parser.expect(Token::Comma)?;
-                Ok(AttributeArgument::Range(low, parser.range_bound(&ty)?))
+                Ok(match (low, parser.range_bound(&ty)?) {
+                    (Some(Constant::Int(low)), Some(Constant::Int(high))) => {
+                        AttributeArgument::Range(low, high)
+                    }
+                    _ => AttributeArgument::None,
+                })
             }),
             _ => {
                 let text = self.skip_parentheses()?.unwrap_or_default();
@@ -104,9 +108,8 @@ impl Parser<'_> {
         }
     }
 
-    fn range_bound(&mut self, ty: &Type) -> Parsed<Int> {
-        let Some(bound) = integer(self.spelled(), ty) else { return self.expected("an integer") };
-        self.bump();
-        Ok(bound)
+    fn range_bound(&mut self, ty: &Type) -> Parsed<Option<Constant>> {
+        let fits = ty.is_integer() && matches!(self.token, Token::Integer | Token::HexInteger);
+        if fits { self.integer(ty) } else { self.expected("an integer") }
     }
 }

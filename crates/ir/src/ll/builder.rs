@@ -12,9 +12,10 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::unquote;
 use super::parser::{Parsed, fail};
+use crate::diagnostic::tidy;
 use crate::{
     Block, BlockData, Constant, Diagnostic, Function, InstData, LocalName, Mention, Named, OperandKind, Role,
-    Sorting, Span, Type, Value, ValueData, ValueKind,
+    Span, Type, Value, ValueData, ValueKind,
 };
 
 /// A [`LocalName`] that borrows from the text.
@@ -148,16 +149,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn push_block(&mut self, name: LocalName, span: Span) -> Block {
-        let first = self.function.insts.len() as u32;
-        self.function.blocks.push(BlockData {
-            name,
-            ir_name: None,
-            span,
-            insts: first..first,
-            listed_successors: None,
-            live_ins: Vec::new(),
-            is_exception_pad: false,
-        })
+        self.function.blocks.push(BlockData::empty(name, span, self.function.insts.len() as u32))
     }
 
     pub fn current_block(&self) -> Block {
@@ -276,7 +268,7 @@ impl<'a> Builder<'a> {
             Named::Block(label) => labels[*label].block.map(|block| *label = block).is_some(),
             Named::Value(_) => true,
         });
-        function.diagnostics.arrange_by_key(|diagnostic| diagnostic.span);
+        tidy(&mut function.diagnostics);
         function
     }
 }

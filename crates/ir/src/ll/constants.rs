@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::lexer::{Token, unescape};
 use super::parser::{Parsed, Parser, fail};
 use super::{floats, typing};
+use crate::limits::{COMPUTED_BITS, LITERAL_BYTES};
 use crate::{Constant, ConstantExpression, Diagnostic, Int, Opcode, Role, Span, Type, TypedConstant};
 
 impl Parser<'_> {
@@ -16,7 +17,7 @@ impl Parser<'_> {
     pub(super) fn constant(&mut self, ty: &Type) -> Parsed<Constant> {
         let start = self.span;
         let constant = match self.token {
-            Token::Integer | Token::HexInteger => integer(self.bump(), ty).map(Constant::Int),
+            Token::Integer | Token::HexInteger => self.integer(ty)?,
             Token::Float => floats::bits(self.bump(), ty).map(Constant::Float),
             Token::Global => Some(Constant::Global(self.name(Token::Global)?)).filter(|_| ty.is_pointer()),
             Token::OpenBrace | Token::OpenBracket | Token::Less => {
@@ -73,6 +74,21 @@ impl Parser<'_> {
         };
         self.bump();
         Ok(fits.then_some(constant))
+    }
+
+    /// None if the type is no integer.
+    pub(super) fn integer(&mut self, ty: &Type) -> Parsed<Option<Constant>> {
+        let (span, literal) = (self.span, self.bump());
+        match *ty {
+            Type::Int(width) if width > COMPUTED_BITS && literal.parse::<u64>().is_err() => {
+                Ok(Some(Constant::Other(literal.into())))
+            }
+            Type::Int(_) if literal.len() > LITERAL_BYTES => {
+                fail(span, format!("this number is longer than the limit of {LITERAL_BYTES} digits"))
+            }
+            Type::Int(width) => Ok(literal_value(literal, width).map(Constant::Int)),
+            _ => Ok(None),
+        }
     }
 
     fn bytes(&mut self, ty: &Type) -> Parsed<Option<Constant>> {
@@ -174,8 +190,7 @@ impl Parser<'_> {
     }
 }
 
-pub(super) fn integer(literal: &str, ty: &Type) -> Option<Int> {
-    let &Type::Int(width) = ty else { return None };
+fn literal_value(literal: &str, width: u32) -> Option<Int> {
     if let Some(digits) = literal.strip_prefix("s0x") {
         // The highest one bit is the sign.
         let value = Int::parse(digits.len() as u32 * 4, digits, 16)?;

@@ -75,7 +75,7 @@ impl Parser<'_> {
             if self.at_body() {
                 return (Entity::Body, body_end(self.text, start));
             }
-            return (Entity::Stray, start + self.text[start..line_end(self.text, start)].trim_end().len());
+            return (Entity::Stray, self.stray_end());
         }
         let entity = self.entity_head().unwrap_or(Entity::Stray);
         let mut depth = 0_usize;
@@ -88,6 +88,18 @@ impl Parser<'_> {
             self.bump();
         }
         (entity, self.previous_end as usize)
+    }
+
+    /// The end of this line, or of a comment that opens on it, so that no comment is searched twice.
+    fn stray_end(&mut self) -> usize {
+        let line_end = line_end(self.text, self.span.start as usize);
+        while (self.span.start as usize) < line_end {
+            self.bump();
+        }
+        let last_gap = self.text.get(self.previous_end as usize..line_end);
+        let end =
+            if last_gap.is_some_and(|gap| gap.contains("/*")) { self.span.start as usize } else { line_end };
+        self.text[..end].trim_end().len()
     }
 
     /// Takes at least one token.

@@ -7,8 +7,8 @@ use super::parser::{Parsed, Parser, fail};
 use super::types::struct_of;
 use super::typing;
 use crate::{
-    Access, AtomicOrdering, Detail, Flags, FloatPredicate, InstData, IntPredicate, Name, Opcode, Operand,
-    Predicate, Span, Type, ValueKind,
+    Access, AtomicOrdering, Constant, Detail, Flags, FloatPredicate, InstData, IntPredicate, Name, Opcode,
+    Operand, Predicate, Span, Type, ValueKind,
 };
 
 /// An instruction's result type, and what it says besides its operands.
@@ -209,7 +209,8 @@ impl Parser<'_> {
             let is_typed = self.typed_operand()? == ty;
             let function = &self.builder.function;
             let case = function.operands.last().and_then(Operand::value);
-            if !is_typed || case.and_then(|case| function.int_constant(case)).is_none() {
+            let constant = case.and_then(|case| function.constant(case));
+            if !is_typed || !matches!(constant, Some(Constant::Int(_) | Constant::Other(_))) {
                 return fail(self.since(start), format!("a case must be a constant of type `{ty}`"));
             }
             if !cases.insert(case) {

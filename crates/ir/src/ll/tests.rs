@@ -271,6 +271,43 @@ fn numbers_have_their_bits() {
 }
 
 #[test]
+fn a_literal_too_wide_to_compute_with_is_kept_as_spelled() {
+    check(
+        "define void @f(i8388608 range(i8388608 -2, 1) %x) {
+          switch i8388608 %x, label %end [ i8388608 -1, label %end ]
+        end:
+          ret void
+        }",
+        expect![[r#"
+            @f
+            %0:
+              switch %x %end -1 %end
+            %end:
+              ret
+        "#]],
+    );
+    assert_eq!(super::typed_constant("i8388608 -1").unwrap().0.constant, Constant::Other("-1".into()));
+}
+
+#[test]
+fn a_stray_line_ends_with_the_comment_that_it_opens() {
+    let text =
+        "define void @f() { ret void }\nx y /*\ndefine void @hidden() { ret void } */\n@g = global i8 0";
+    let module = Module::read(text.to_owned());
+    assert_eq!((module.entries().len(), module.diagnostics().len()), (1, 1));
+    assert!(module.global("g").is_some());
+}
+
+#[test]
+fn diagnostics_are_cut_short_but_an_error_stays() {
+    let uses: String = (0..3000).map(|n| format!("%x{n} = add i8 %y{n}, 1\n")).collect();
+    let function = Module::read(format!("define void @f() {{\n{uses}ret void\n}}")).function(0);
+    assert_eq!(function.diagnostics.len(), 1000);
+    let numbered: String = (1..3000).rev().map(|n| format!("%{n} = add i8 1, 1\n")).collect();
+    assert!(Module::read(format!("define void @f() {{\n{numbered}wrong\n}}")).function(0).has_errors());
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     for open in ["[1 x ", "{ ", "void (", "ptr getelementptr (i8, "] {
         let module = Module::read(format!("@g = global {}", open.repeat(50_000)));

@@ -3,18 +3,17 @@
 use std::ops::Range;
 
 use super::Form;
-use super::builder::Builder;
+use super::builder::{Builder, MOST_DIAGNOSTICS};
 use super::cursor::{Cursor, Parsed, unquoted};
-use super::labels::empty_block;
 use super::lexer::Token;
-use crate::{Block, Diagnostic, Flags, Mention, Named, Role, Span};
+use crate::{Block, BlockData, Diagnostic, Flags, LocalName, Mention, Named, Role, Span};
 
 impl Builder<'_> {
     pub fn read_body(&mut self, range: Range<usize>) {
         self.cursor = Cursor::new(self.text, range);
         // The brace of the bundle that is open.
         let mut bundle = None;
-        while self.cursor.token != Token::End {
+        while self.cursor.token != Token::End && self.function.diagnostics.len() < MOST_DIAGNOSTICS {
             if let Err(error) = self.line(&mut bundle) {
                 self.report(*error);
                 while !self.cursor.at_line_end() {
@@ -79,7 +78,7 @@ impl Builder<'_> {
     }
 
     fn add_block(&mut self, number: u32, span: Span) -> Block {
-        let mut data = empty_block(number, span, self.function.insts.len() as u32);
+        let mut data = BlockData::empty(LocalName::Number(number), span, self.function.insts.len() as u32);
         // A dump lists all successors there are, while MIR may leave them to be guessed.
         data.listed_successors = (self.form == Form::Dump).then(Vec::new);
         self.function.blocks.push(data)

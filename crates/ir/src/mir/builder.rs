@@ -7,13 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Form;
 use super::cursor::Cursor;
 use super::labels::Labels;
+use crate::diagnostic::tidy;
 use crate::{
     Diagnostic, Function, Language, LocalName, MachineInfo, Mention, Name, Named, OperandFlags, Role,
     Sorting, Span, Type, TypedConstant, Value, ValueData, ValueKind,
 };
 
 /// After this many, the text is hardly MIR, and more would only bury the first.
-const MOST_DIAGNOSTICS: usize = 50;
+pub(super) const MOST_DIAGNOSTICS: usize = 50;
 
 pub(super) struct Builder<'a> {
     pub text: &'a str,
@@ -110,7 +111,9 @@ impl<'a> Builder<'a> {
             self.report_redefined();
         }
         self.function.mentions.arrange_by_key(|mention| mention.span.start);
-        self.function.diagnostics.arrange_by_key(|diagnostic| diagnostic.span.start);
+        tidy(&mut self.function.diagnostics);
+        self.machine.stack_objects.arrange_by_key(|object| object.slot);
+        self.machine.jump_tables.arrange_by_key(|&(number, _)| number);
         self.function.machine = Some(Box::new(self.machine));
         self.function
     }
@@ -131,7 +134,7 @@ impl<'a> Builder<'a> {
         let mut settled: FxHashSet<Value> =
             self.machine.live_ins.iter().filter_map(|live_in| live_in.virtual_register).collect();
         let function = &self.function;
-        let reads = function.insts.keys().filter(|&inst| !function.opcode_name(inst).starts_with("DBG_"));
+        let reads = function.insts.keys().filter(|&inst| !function.is_machine_debug(inst));
         let undefined: Vec<Value> = reads
             .flat_map(|inst| function.operands_of(inst))
             .filter(|operand| !operand.flags.contains(OperandFlags::UNDEF))

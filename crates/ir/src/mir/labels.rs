@@ -106,7 +106,8 @@ impl Builder<'_> {
                 _ => Diagnostic::error(block.span, format!("there is no block `bb.{number}`")),
             });
             let first_inst = if block.is_branched_to { self.function.insts.len() as u32 } else { 0 };
-            let mut data = empty_block(number, Span::empty_at(block.span.start), first_inst);
+            let mut data =
+                BlockData::empty(LocalName::Number(number), Span::empty_at(block.span.start), first_inst);
             data.listed_successors =
                 Some(block.leads_to.iter().map(|&to| number_of(&self.function[to])).collect());
             if block.is_branched_to { &mut ways_out } else { &mut ways_in }.push(data);
@@ -126,17 +127,5 @@ impl Builder<'_> {
         self.function.blocks = ways_in.into_iter().chain(written).chain(ways_out).collect();
         self.labels.defined =
             self.function.blocks.iter().map(|(block, data)| (number_of(data).as_u32(), block)).collect();
-    }
-}
-
-pub(super) fn empty_block(number: u32, span: Span, first_inst: u32) -> BlockData {
-    BlockData {
-        name: LocalName::Number(number),
-        ir_name: None,
-        span,
-        insts: first_inst..first_inst,
-        listed_successors: None,
-        live_ins: Vec::new(),
-        is_exception_pad: false,
     }
 }

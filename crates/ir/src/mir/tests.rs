@@ -3,7 +3,7 @@ use std::fmt::Write;
 use expect_test::{Expect, expect};
 
 use super::*;
-use crate::{Named, OperandKind};
+use crate::{MachineInfo, MemoryOperand, Metadata, Named, OperandKind, Quoted, StackObject};
 
 fn functions(text: &str) -> Vec<Function> {
     index(text, &[]).entries.iter().map(|entry| parse(&entry.name, &text[entry.span.range()])).collect()
@@ -27,9 +27,15 @@ fn check(text: &str, expected: Expect) {
                 let kind = match &operand.kind {
                     OperandKind::Value(value) | OperandKind::Constant(value) => {
                         let class = function[*value].class.as_deref().unwrap_or("_");
-                        format!("{}:{class}:{:?}", function.value_name(*value), function[*value].ty)
+                        format!("{}:{class}({})", function.value_name(*value), function[*value].ty)
                     }
                     OperandKind::Block(block) => function.block_name(*block),
+                    OperandKind::Physical(name) => format!("${name}"),
+                    OperandKind::Immediate(number) => number.to_string(),
+                    OperandKind::Global { name, offset } => format!("@{}{offset:+}", Quoted(name)),
+                    OperandKind::Symbol { name, offset } => format!("&{}{offset:+}", Quoted(name)),
+                    OperandKind::Metadata(Metadata::Specialized(node)) => format!("!{}", node.kind),
+                    OperandKind::Predicate(predicate) => format!("{predicate:?}"),
                     kind => format!("{kind:?}"),
                 };
                 let flags = operand.flags.iter_names().map(|(name, _)| format!("{name} "));
@@ -54,6 +60,21 @@ fn diagnostics(function: &Function) -> String {
         format!("{:?} at `{}`: {}\n", found.severity, function.source(found.span), found.message)
     });
     lines.collect()
+}
+
+/// What the header says, an entry to a line.
+fn tables(machine: &MachineInfo) -> String {
+    let mut out = String::new();
+    for live_in in &machine.live_ins {
+        writeln!(out, "${} in {:?}", live_in.physical, live_in.virtual_register).unwrap();
+    }
+    for StackObject { slot, name, offset, size, align, spill_slot, immutable, aliased } in
+        &machine.stack_objects
+    {
+        writeln!(out, "{slot:?} {name:?} at {offset}, size {size:?}, align {align:?}").unwrap();
+        writeln!(out, "  spill slot {spill_slot}, immutable {immutable}, aliased {aliased}").unwrap();
+    }
+    out + &format!("jump tables {:?}\nconstants {:?}\n", machine.jump_tables, machine.constants)
 }
 
 const DOCUMENT: &str = "\
@@ -108,15 +129,15 @@ fn a_document_has_its_body_and_header() {
     check(
         DOCUMENT,
         expect![[r#"
-        %bb.0 -> %bb.2 -> %bb.1
-          COPY DEF %0:gr32:Unknown, Physical("edi")
-          SUBREG_TO_REG DEF %1:gr64:Unknown, Immediate(0), KILLED %0:gr32:Unknown, SubregisterIndex("sub_32bit")
-          JMP64m NoRegister, Immediate(8), %1:gr64:Unknown, Slot { slot: JumpTable(0), offset: 0 }, NoRegister
-        %bb.2
-        %bb.1
-          DBG_VALUE %1:gr64:Unknown.sub_8bit, NoRegister, Metadata(Reference(3)), Metadata(Specialized(SpecializedNode { kind: "DIExpression", fields: [] }))
-          RET Immediate(0)
-    "#]],
+            %bb.0 -> %bb.2 -> %bb.1
+              COPY DEF %0:gr32(?), $edi
+              SUBREG_TO_REG DEF %1:gr64(?), 0, KILLED %0:gr32(?), SubregisterIndex("sub_32bit")
+              JMP64m NoRegister, 8, %1:gr64(?), Slot { slot: JumpTable(0), offset: 0 }, NoRegister
+            %bb.2
+            %bb.1
+              DBG_VALUE %1:gr64(?).sub_8bit, NoRegister, Metadata(Reference(3)), !DIExpression
+              RET 0
+        "#]],
     );
     let function = only_function(DOCUMENT);
     let machine = function.machine.as_ref().unwrap();
@@ -129,8 +150,16 @@ fn a_document_has_its_body_and_header() {
         declared,
         ["  - { id: 0, class: gr32, preferred-register: '%1' }\n", "  - id: 1\n    class: gr64\n"]
     );
-    let tables = (&machine.live_ins, &machine.stack_objects, &machine.jump_tables, &machine.constants);
-    expect![[r#"([LiveIn { physical: "edi", virtual_register: Some(value0) }], [StackObject { slot: FixedStack(0), name: None, offset: 8, size: Some(4), align: None, spill_slot: false, immutable: true, aliased: false }, StackObject { slot: Stack(0), name: Some("größe"), offset: 0, size: Some(16), align: Some(8), spill_slot: false, immutable: false, aliased: true }], [(0, [block1, block2])], [(0, TypedConstant { ty: Int(64), constant: Int(i64 7) })])"#]].assert_eq(&format!("{tables:?}"));
+    expect![[r#"
+        $edi in Some(value0)
+        Stack(0) Some("größe") at 0, size Some(16), align Some(8)
+          spill slot false, immutable false, aliased true
+        FixedStack(0) None at 8, size Some(4), align None
+          spill slot false, immutable true, aliased false
+        jump tables [(0, [block1, block2])]
+        constants [(0, TypedConstant { ty: Int(64), constant: Int(i64 7) })]
+    "#]]
+    .assert_eq(&tables(machine));
 }
 
 #[test]
@@ -167,7 +196,8 @@ fn mentions_cover_the_header_and_the_body() {
 fn operands_of_every_kind() {
     check(
         "bb.0:
-           %a:gpr(<vscale x 2 x s8>), %b:_ = nsw nuw G_SDIVREM undef %c(p1), i128 -1, float 1.0
+           %a:gpr(<vscale x 2 x s8>), %b:_ = nsw nuw G_SDIVREM undef %c(p1)
+           W i128 -1, float 1.0
            CALL target-flags(x86-plt) @\"f\\01\" + 8, &memcpy, <mcsymbol .L0>, csr_64, implicit-def dead $eax
            X intpred(ult), floatpred(une), intrinsic(@llvm.trap), shufflemask(1, undef), target-index(t) - 4
            Y blockaddress(@f, %ir-block.x), %stack.1.x, 18446744073709551615, pre-instr-symbol <mcsymbol a>
@@ -179,15 +209,16 @@ fn operands_of_every_kind() {
            }",
         expect![[r#"
             %bb.0
-              NUW NSW G_SDIVREM DEF %a:gpr:Vector(VectorType { lanes: 2, scalable: true, element: Int(8) }), DEF %b:_:Vector(VectorType { lanes: 2, scalable: true, element: Int(8) }), UNDEF %c:_:Pointer(1), i128 -1:_:Int(128), float 1.0:_:Float(Float)
-              CALL TARGET_FLAGS Global { name: "f\u{1}", offset: 8 }, Symbol { name: "memcpy", offset: 0 }, Symbol { name: ".L0", offset: 0 }, RegisterMask("csr_64"), DEF IMPLICIT DEAD Physical("eax")
-              X Predicate(Int(Ult)), Predicate(Float(Une)), Intrinsic("llvm.trap"), ShuffleMask([1, -1]), TargetIndex { name: "t", offset: -4 }
-              Y Other("blockaddress(@f, %ir-block.x)"), Slot { slot: Stack(1), offset: 0 }, Immediate(-1)
+              NUW NSW G_SDIVREM DEF %a:gpr(<vscale x 2 x i8>), DEF %b:_(<vscale x 2 x i8>), UNDEF %c:_(ptr addrspace(1))
+              W i128 -1:_(i128), float 1.0:_(float)
+              CALL TARGET_FLAGS @"f\01"+8, &memcpy+0, &.L0+0, RegisterMask("csr_64"), DEF IMPLICIT DEAD $eax
+              X Int(Ult), Float(Une), Intrinsic("llvm.trap"), ShuffleMask([1, -1]), TargetIndex { name: "t", offset: -4 }
+              Y Other("blockaddress(@f, %ir-block.x)"), Slot { slot: Stack(1), offset: 0 }, -1
               FRAME_SETUP CFI_INSTRUCTION Other("offset $w30, -16")
-              INLINEASM Symbol { name: "a; b", offset: 0 }, Immediate(1), Immediate(10), DEF %d:gr32:Unknown, Immediate(9), TIED %d:gr32:Unknown, Metadata(Reference(7))
-              BUNDLED_WITH_NEXT BUNDLE DEF IMPLICIT Physical("r0")
-              BUNDLED_WITH_PREVIOUS BUNDLED_WITH_NEXT A2_tfrsi DEF Physical("r0"), Immediate(1)
-              BUNDLED_WITH_PREVIOUS J2_jump INTERNAL Physical("r0")
+              INLINEASM &"a; b"+0, 1, 10, DEF %d:gr32(?), 9, TIED %d:gr32(?), Metadata(Reference(7))
+              BUNDLED_WITH_NEXT BUNDLE DEF IMPLICIT $r0
+              BUNDLED_WITH_PREVIOUS BUNDLED_WITH_NEXT A2_tfrsi DEF $r0, 1
+              BUNDLED_WITH_PREVIOUS J2_jump INTERNAL $r0
         "#]],
     );
 }
@@ -198,12 +229,34 @@ fn memory_operands_old_and_new() {
         "G_X :: (volatile \"t\" load store syncscope(\"one\") seq_cst acquire (s32) on %ir.\"a b\" + 4, align 2, \
          basealign 8, addrspace 1, !tbaa !3), (load 2 from %fixed-stack.1), (store unknown-size into `ptr null`)",
     );
-    let operands = function.insts.values().flat_map(|inst| inst.memory_operands());
+    let mut out = String::new();
+    for operand in function.insts.values().flat_map(|inst| inst.memory_operands()) {
+        let MemoryOperand { flags, target_flags, ty, pointee, offset, align, base_align, .. } = operand;
+        let MemoryOperand { address_space, ordering, failure_ordering, sync_scope, attachments, .. } =
+            operand;
+        let attachments: Vec<_> =
+            attachments.iter().map(|it| (&it.kind, &it.node, function.source(it.span))).collect();
+        writeln!(
+            out,
+            "{flags:?} {target_flags:?} {ty} at {pointee:?}{offset:+}, bytes {:?}",
+            operand.span.range()
+        )
+        .unwrap();
+        writeln!(out, "  align {align:?} of {base_align:?}, space {address_space:?}").unwrap();
+        writeln!(out, "  {ordering:?} {failure_ordering:?} {sync_scope:?} {attachments:?}").unwrap();
+    }
     expect![[r#"
-        MemoryOperand { flags: MemoryFlags(LOAD | STORE | VOLATILE), target_flags: ["t"], ty: Int(32), pointee: IrValue("a b"), offset: 4, align: Some(2), base_align: Some(8), address_space: Some(1), ordering: SeqCst, failure_ordering: Acquire, sync_scope: Some("one"), attachments: [Attachment { kind: "tbaa", node: Reference(3), span: Span { start: 122, end: 132 } }], span: Span { start: 7, end: 133 } }
-        MemoryOperand { flags: MemoryFlags(LOAD), target_flags: [], ty: Int(16), pointee: Slot(FixedStack(1)), offset: 0, align: None, base_align: None, address_space: None, ordering: NotAtomic, failure_ordering: NotAtomic, sync_scope: None, attachments: [], span: Span { start: 135, end: 163 } }
-        MemoryOperand { flags: MemoryFlags(STORE), target_flags: [], ty: Unknown, pointee: IrConstant("ptr null"), offset: 0, align: None, base_align: None, address_space: None, ordering: NotAtomic, failure_ordering: NotAtomic, sync_scope: None, attachments: [], span: Span { start: 165, end: 201 } }
-    "#]].assert_eq(&operands.map(|operand| format!("{operand:?}\n")).collect::<String>());
+        MemoryFlags(LOAD | STORE | VOLATILE) ["t"] i32 at IrValue("a b")+4, bytes 7..133
+          align Some(2) of Some(8), space Some(1)
+          SeqCst Acquire Some("one") [("tbaa", Reference(3), ", !tbaa !3")]
+        MemoryFlags(LOAD) [] i16 at Slot(FixedStack(1))+0, bytes 135..163
+          align None of None, space None
+          NotAtomic NotAtomic None []
+        MemoryFlags(STORE) [] ? at IrConstant("ptr null")+0, bytes 165..201
+          align None of None, space None
+          NotAtomic NotAtomic None []
+    "#]]
+    .assert_eq(&out);
 }
 
 #[test]
@@ -241,19 +294,26 @@ Function Live Ins: $rdi in %1, $esi
         text,
         expect![[r#"
             %bb.0 -> %bb.1
-              COPY DEF UNDEF %2:gr64:Unknown.sub_32bit, %1:gr32:Unknown
-              CALL Global { name: "h", offset: 0 }, RegisterMask("<regmask $bh $bl and 9 more...>")
+              COPY DEF UNDEF %2:gr64(?).sub_32bit, %1:gr32(?)
+              CALL @h+0, RegisterMask("<regmask $bh $bl and 9 more...>")
               DBG_LABEL Metadata(String("x"))
             %bb.1
-              INLINEASM Symbol { name: "nop", offset: 0 }, Immediate(17), Other("$0:[reguse tiedto:$0]"), %2:gr64:Unknown
+              INLINEASM &nop+0, 17, Other("$0:[reguse tiedto:$0]"), %2:gr64(?)
               BUNDLED_WITH_NEXT BUNDLE
-              BUNDLED_WITH_PREVIOUS RET Immediate(0)
+              BUNDLED_WITH_PREVIOUS RET 0
         "#]],
     );
     let function = only_function(text);
     assert!(!function.is_ssa);
-    let machine = function.machine.unwrap();
-    expect![[r#"([LiveIn { physical: "rdi", virtual_register: Some(value1) }, LiveIn { physical: "esi", virtual_register: None }], [StackObject { slot: FixedStack(0), name: None, offset: 8, size: Some(4), align: Some(16), spill_slot: false, immutable: false, aliased: true }], [(0, [block1, block1])])"#]].assert_eq(&format!("{:?}", (machine.live_ins, machine.stack_objects, machine.jump_tables)));
+    expect![[r#"
+        $rdi in Some(value1)
+        $esi in None
+        FixedStack(0) None at 8, size Some(4), align Some(16)
+          spill slot false, immutable false, aliased true
+        jump tables [(0, [block1, block1])]
+        constants []
+    "#]]
+    .assert_eq(&tables(&function.machine.unwrap()));
 }
 
 #[test]
@@ -267,9 +327,9 @@ fn a_fragment_gets_stand_ins_for_its_missing_blocks() {
         expect![[r#"
             %bb.2 -> %bb.4
             %bb.4
-              G_PHI DEF %1:_:Int(8), %0:_:Int(8), %bb.2, %2:_:Int(8), %bb.4
-              G_ADD DEF %2:_:Int(8), %1:_:Int(8), %1:_:Int(8)
-              G_BRCOND %2:_:Int(8), %bb.4
+              G_PHI DEF %1:_(i8), %0:_(i8), %bb.2, %2:_(i8), %bb.4
+              G_ADD DEF %2:_(i8), %1:_(i8), %1:_(i8)
+              G_BRCOND %2:_(i8), %bb.4
               G_BR %bb.7
             %bb.7
             Assumption at `%0`: `%0` is never defined, so it is taken as an unknown input

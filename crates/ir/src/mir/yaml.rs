@@ -63,11 +63,12 @@ pub(super) fn parse(text: &str, range: Range<usize>) -> Result<Node, Box<Diagnos
     // The lists and maps that are open, each map with the key that awaits its value.
     let mut open: Vec<(Node, Option<Option<Name>>)> = Vec::new();
     for event in Parser::new_from_str(&source.text) {
-        let (event, place) = event.map_err(|error| source.problem(*error.marker(), error.info()))?;
+        let (event, place) =
+            event.map_err(|error| source.problem(*error.marker(), &format!("not YAML: {}", error.info())))?;
         let span = Span::new(source.offset(place.start), source.offset(place.end));
         let mut node = match event {
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == DEEPEST => {
-                return Err(source.problem(place.start, "it is nested too deeply"));
+                return Err(source.problem(place.start, &format!("nested more than {DEEPEST} levels deep")));
             }
             Event::SequenceStart(..) | Event::MappingStart(..) => {
                 let awaited = matches!(event, Event::MappingStart(..)).then_some(None);
@@ -138,7 +139,6 @@ impl<'a> Source<'a> {
     /// Only a warning, since LLVM's own YAML parser takes more than the standard allows.
     fn problem(&self, marker: Marker, cause: &str) -> Box<Diagnostic> {
         let place = Span::empty_at(self.offset(marker) as u32);
-        Diagnostic::warning(place, format!("this part of the header is skipped, as it is not YAML: {cause}"))
-            .into()
+        Diagnostic::warning(place, format!("this part of the header is skipped, as it is {cause}")).into()
     }
 }

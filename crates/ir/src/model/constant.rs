@@ -25,7 +25,7 @@ pub enum Constant {
     Expression(Arc<ConstantExpression>),
     /// Inline assembly in a callee's place, as spelled from `asm` on.
     InlineAsm(Name),
-    /// `blockaddress(…)`, `ptrauth(…)` and the like, as spelled.
+    /// `blockaddress(…)`, `ptrauth(…)` and the like, or an integer too wide to compute with, as spelled.
     Other(Name),
 }
 

@@ -8,7 +8,9 @@ use std::ops::{Index, Range};
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 
-use super::{Constant, InstData, Language, MachineInfo, Name, Opcode, Operand, Signature, Type};
+use super::{
+    Constant, InstData, Language, MachineInfo, Name, Opcode, Operand, Signature, Slot, StackObject, Type,
+};
 use crate::{Diagnostic, Int, Span};
 
 /// Blocks are numbered in the text's order, so the entry is 0.
@@ -120,6 +122,21 @@ pub enum Role {
     Aside,
 }
 
+impl BlockData {
+    /// A block with no instructions yet, the first of which will have this number.
+    pub(crate) fn empty(name: LocalName, span: Span, first_inst: u32) -> BlockData {
+        BlockData {
+            name,
+            ir_name: None,
+            span,
+            insts: first_inst..first_inst,
+            listed_successors: None,
+            live_ins: Vec::new(),
+            is_exception_pad: false,
+        }
+    }
+}
+
 impl Function {
     pub fn is_mir(&self) -> bool {
         self.language == Language::Mir
@@ -227,6 +244,17 @@ impl Function {
     /// `%for.body`, or `%bb.3` in MIR.
     pub fn block_name(&self, block: Block) -> String {
         format!("%{}{}", if self.is_mir() { "bb." } else { "" }, self[block].name)
+    }
+
+    pub fn stack_object(&self, slot: Slot) -> Option<&StackObject> {
+        let objects = &self.machine.as_ref()?.stack_objects;
+        objects.get(objects.binary_search_by_key(&slot, |object| object.slot).ok()?)
+    }
+
+    /// The targets of a jump table; none if the text does not have it.
+    pub fn jump_table(&self, number: u32) -> &[Block] {
+        let tables = self.machine.as_ref().map_or(&[][..], |machine| &machine.jump_tables);
+        tables.binary_search_by_key(&number, |&(number, _)| number).map_or(&[], |index| &tables[index].1)
     }
 
     pub fn mention_at(&self, offset: u32) -> Option<&Mention> {

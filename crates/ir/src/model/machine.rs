@@ -65,8 +65,9 @@ pub struct MachineInfo {
     pub failed_isel: bool,
     pub tracks_liveness: bool,
     pub live_ins: Vec<LiveIn>,
+    /// In the order of their slots.
     pub stack_objects: Vec<StackObject>,
-    /// Each table's number and targets.
+    /// Each table's number and targets, in the order of the numbers.
     pub jump_tables: Vec<(u32, Vec<Block>)>,
     /// Each constant-pool entry's number and value, where the value is an IR constant.
     pub constants: Vec<(u32, TypedConstant)>,

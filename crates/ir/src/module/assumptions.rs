@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::Module;
+use crate::diagnostic::tidy;
 use crate::{
-    Attachment, Attribute, Constant, Detail, Diagnostic, Function, Metadata, Name, OperandKind, Quoted,
-    Sorting, Span, Type, ValueKind,
+    Attachment, Attribute, Constant, Detail, Diagnostic, Function, Metadata, Name, OperandKind, Quoted, Span,
+    Type, ValueKind,
 };
 
 impl Module {
@@ -37,7 +38,7 @@ impl Module {
                 _ => {}
             }
         }
-        search.found.arrange_by_key(|assumption| assumption.span);
+        tidy(&mut search.found);
         search.found
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use super::contents::Contents;
 use super::{Module, triple};
 use crate::limits::TEXT_BYTES;
-use crate::{Function, Language, Span, ll, mir, paste};
+use crate::{Function, Span, paste};
 
 impl Module {
     /// The module of the text in which `new` has replaced `old`.
@@ -53,10 +53,7 @@ impl Module {
         if !is_clean || !is_same || triple::from_run_line(&text) != triple::from_run_line(was) {
             return None;
         }
-        let function = match entry.language {
-            Language::Ir => ll::function(&entry.name, &text, &self.scope),
-            Language::Mir => mir::parse(&entry.name, &text),
-        };
+        let function = self.parse(entry, &text);
         (!function.has_errors()).then_some((index, function))
     }
 }
@@ -96,6 +93,13 @@ mod tests {
             (module.global("v"), module.global("g"), module.metadata(0), module.attribute_group(0));
         let texts = (module.text(), module.cleaned.as_deref().unwrap_or(module.text()));
         format!("{:?}", (texts, module.entries(), module.diagnostics(), entities, functions))
+    }
+
+    #[test]
+    fn an_edit_cannot_make_a_name_longer_than_the_limit() {
+        let module = Module::read("define void @f() {\nx:\n  ret void\n}\n".into());
+        let label = module.text().find("x:").unwrap() as u32;
+        assert!(module.edit(Span::empty_at(label), &"x".repeat(5000)).function(0).has_errors());
     }
 
     #[test]

@@ -18,11 +18,10 @@ use rustc_hash::FxHashMap;
 use self::contents::Contents;
 use self::data_layout::DataLayout;
 use self::sizes::Shape;
+use crate::diagnostic::tidy;
 use crate::limits::{NAME_BYTES, TEXT_BYTES};
 use crate::ll::{self, Parsed, Parser, Scope};
-use crate::{
-    Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Sorting, Span, Type, mir, paste,
-};
+use crate::{Attribute, Diagnostic, Function, Global, Language, Metadata, Name, Span, Type, mir, paste};
 
 #[derive(Default)]
 pub struct Module {
@@ -36,6 +35,7 @@ pub struct Module {
     scope: Scope,
     shapes: FxHashMap<Name, OnceLock<Option<Shape>>>,
     takes_numbered_blocks: OnceLock<bool>,
+    last_definitions: OnceLock<FxHashMap<Name, usize>>,
 }
 
 /// A function that has been found in the text, but not necessarily parsed.
@@ -63,7 +63,7 @@ impl Module {
         let layout = contents.data_layout();
         let mut scope = layout.scope();
         scope.define_types(code, &contents.types, &mut contents.diagnostics);
-        contents.diagnostics.arrange_by_key(|diagnostic| diagnostic.span);
+        tidy(&mut contents.diagnostics);
         let module = Module {
             functions: contents.entries.iter().map(|_| OnceLock::new()).collect(),
             shapes: scope.types.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
@@ -73,6 +73,7 @@ impl Module {
             layout,
             scope,
             takes_numbered_blocks: OnceLock::new(),
+            last_definitions: OnceLock::new(),
         };
         match module.is_unreadable().then(|| paste::foreign(&module.text)).flatten() {
             Some(diagnostic) => Module::refused(module.text, diagnostic),
@@ -152,6 +153,15 @@ impl Module {
         &self.contents.entries
     }
 
+    /// The entry of the IR function of this name; in a pass dump, of its last copy.
+    pub fn last_definition(&self, name: &str) -> Option<usize> {
+        let definitions = self.last_definitions.get_or_init(|| {
+            let in_ir = self.entries().iter().enumerate().filter(|(_, entry)| entry.language == Language::Ir);
+            in_ir.map(|(index, entry)| (entry.name.clone(), index)).collect()
+        });
+        definitions.get(name).copied()
+    }
+
     /// The function of an entry, parsed once and kept.
     pub fn function(&self, index: usize) -> Arc<Function> {
         self.functions[index].get_or_init(|| Arc::new(self.parse_function(index))).clone()
@@ -160,9 +170,13 @@ impl Module {
     /// The function of an entry, not kept: for one pass over a large file.
     pub fn parse_function(&self, index: usize) -> Function {
         let entry = &self.entries()[index];
+        self.parse(entry, self.code(entry.span))
+    }
+
+    fn parse(&self, entry: &FunctionEntry, text: &str) -> Function {
         let mut function = match entry.language {
-            Language::Ir => ll::function(&entry.name, self.code(entry.span), &self.scope),
-            Language::Mir => mir::parse(&entry.name, self.code(entry.span)),
+            Language::Ir => ll::function(&entry.name, text, &self.scope),
+            Language::Mir => mir::parse(&entry.name, text),
         };
         if let Some(long) = function.mentions.iter().find(|mention| mention.span.range().len() > NAME_BYTES) {
             let message = format!("this name is longer than the limit of {NAME_BYTES} bytes");
@@ -205,7 +219,7 @@ impl Module {
             .chain(contents.groups.spans().filter_map(|span| self.error_in(span, Parser::attribute_group)))
             .chain(embedded)
             .collect();
-        found.arrange_by_key(|diagnostic| diagnostic.span);
+        tidy(&mut found);
         found
     }
 
