@@ -24,6 +24,7 @@ pub(super) fn violations(cx: &Context) -> Vec<Diagnostic> {
             }
         }
         if found.len() >= MOST_REPORTED {
+            found.truncate(MOST_REPORTED);
             break;
         }
     }

@@ -127,11 +127,7 @@ fn guess_successors(function: &Function, block: Block, target: Target, add: &mut
                 OperandKind::Slot { slot: Slot::JumpTable(number), .. }
                     if machine::is_barrier(function, target, inst) =>
                 {
-                    let tables = function.machine.iter().flat_map(|machine| &machine.jump_tables);
-                    tables
-                        .filter(|(table, _)| *table == number)
-                        .flat_map(|(_, targets)| targets)
-                        .for_each(|&to| add(to));
+                    function.jump_table(number).iter().for_each(|&to| add(to));
                 }
                 _ => {}
             }

@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
+use cranelift_entity::SecondaryMap;
 use irlens_ir::{Block, Flags, Function, Inst, Int, IntPredicate, Sorting, Value, ValueKind};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     BinaryOp, Cause, Effects, Exit, Lanes, Meaning, Op, Promise, Shape, Term, TermData, UnaryOp, WIDEST,
@@ -18,7 +20,8 @@ pub(crate) struct Builder<'a> {
     meaning: Meaning,
     current: Option<Inst>,
     constants: FxHashMap<(Int, Lanes), Term>,
-    /// A term that has moved into a value's place, so that its own can be used again.
+    is_defined: SecondaryMap<Value, bool>,
+    /// A term that has been taken back, whose place can be used again.
     spare: Option<Term>,
 }
 
@@ -36,12 +39,21 @@ impl<'a> Builder<'a> {
             let op = if is_input { Op::Argument } else { Op::Unknown(Cause::NoMeaning) };
             let inst = function.definition(value);
             let block = inst.map(|inst| function[inst].block);
-            meaning.terms.push(TermData { inst, block, ..TermData::new(op, shape_of(value), &[]) });
+            meaning.terms.push(TermData { op, inst, block, ..TermData::blank(shape_of(value)) });
             if is_input {
                 meaning.given.push(value.into());
             }
         }
-        Builder { function, cfg, meaning, current: None, constants: FxHashMap::default(), spare: None }
+        let is_defined = SecondaryMap::with_capacity(function.values.len());
+        Builder {
+            function,
+            cfg,
+            meaning,
+            current: None,
+            constants: FxHashMap::default(),
+            is_defined,
+            spare: None,
+        }
     }
 
     /// The terms so far. Copies are not seen through until the end.
@@ -53,6 +65,10 @@ impl<'a> Builder<'a> {
         self.meaning[term].shape
     }
 
+    pub fn is_defined(&self, value: Value) -> bool {
+        self.is_defined[value]
+    }
+
     pub fn begin(&mut self, inst: Inst) {
         self.current = Some(inst);
         let next = self.meaning.schedule.len() as u32;
@@ -62,21 +78,16 @@ impl<'a> Builder<'a> {
     /// Ends the instruction. Its results that were not defined stay unknown.
     pub fn end(&mut self, effects: Effects) {
         let Some(inst) = self.current.take() else { return };
-        let start = self.meaning.insts[inst].schedule.start as usize;
-        for &result in &self.function[inst].results {
-            if !self.meaning.schedule[start..].contains(&result.into()) {
-                self.meaning.schedule.push(result.into());
-            }
-        }
+        let undefined = self.function[inst].results.iter().filter(|&&result| !self.is_defined[result]);
+        self.meaning.schedule.extend(undefined.map(|&result| Term::from(result)));
         self.meaning.insts[inst].schedule.end = self.meaning.schedule.len() as u32;
         self.meaning.insts[inst].effects = effects;
     }
 
     /// A new term of the current instruction.
     pub fn term(&mut self, op: Op, shape: Shape, args: &[Term]) -> Term {
-        let blank = TermData::new(Op::Undef, shape, &[]);
-        let term = self.spare.take().unwrap_or_else(|| self.meaning.terms.push(blank.clone()));
-        self.meaning.terms[term] = blank;
+        let term = self.spare.take().unwrap_or_else(|| self.meaning.terms.push(TermData::blank(shape)));
+        self.meaning.terms[term].shape = shape;
         self.place(term, op, args, self.current)
     }
 
@@ -85,54 +96,51 @@ impl<'a> Builder<'a> {
         self.meaning.schedule.last().copied()
     }
 
-    /// Makes the newest term's operation the value's. Nothing may refer to that term.
-    pub fn move_newest_into(&mut self, value: Value) -> Term {
-        self.spare = self.meaning.schedule.pop();
-        let Some(newest) = self.spare else { return value.into() };
-        let moved =
-            std::mem::replace(&mut self.meaning.terms[newest], TermData::new(Op::Undef, Shape::NONE, &[]));
-        self.define(value, moved.op, &moved.args)
-    }
-
     /// A new term that belongs to no instruction. Its operands must be given terms too.
     pub fn given(&mut self, op: Op, shape: Shape, args: &[Term]) -> Term {
-        let term = self.meaning.terms.push(TermData::new(Op::Undef, shape, &[]));
+        let term = self.meaning.terms.push(TermData::blank(shape));
         self.place(term, op, args, None)
     }
 
     /// Says what a value is. Returns its term.
     pub fn define(&mut self, value: Value, op: Op, args: &[Term]) -> Term {
+        self.is_defined[value] = true;
         self.place(value.into(), op, args, self.current)
     }
 
-    /// Says that a value is this term. The newest term moves into the value's place, so that an
-    /// instruction's result is its operation and not a copy of it; the old handle stays valid.
+    /// Says that a value is this term. If that is the instruction's newest, the two change roles, so
+    /// that a result is its operation and not a copy of it: the old handle becomes a copy of the value.
     pub fn define_as(&mut self, value: Value, term: Term) -> Term {
-        let data = self.meaning[term].clone();
-        let is_newest = self.current.is_some()
-            && data.inst == self.current
-            && self.meaning.schedule.last() == Some(&term);
-        if data.shape != self.shape(value.into()) || self.meaning.value_of(term).is_some() {
-            return self.define(value, Op::Copy, &[term]);
-        }
-        if !is_newest {
-            return match data.op {
-                Op::Constant(_) => self.define(value, data.op, &[]),
+        let data = &self.meaning[term];
+        let can_move = data.shape == self.shape(value.into()) && self.meaning.value_of(term).is_none();
+        if !can_move || data.inst != self.current || self.newest() != Some(term) {
+            return match &data.op {
+                Op::Constant(_) if can_move => self.define(value, data.op.clone(), &[]),
                 _ => self.define(value, Op::Copy, &[term]),
             };
         }
-        self.meaning.schedule.pop();
-        let defined = self.define(value, data.op, &data.args);
-        self.set_flags(defined, data.flags);
-        self.place(term, Op::Copy, &[defined], self.current);
-        self.set_flags(term, Flags::empty());
-        defined
+        let copy = TermData { op: Op::Copy, args: smallvec![value.into()], flags: Flags::empty(), ..*data };
+        self.meaning.terms[value.into()] = std::mem::replace(&mut self.meaning.terms[term], copy);
+        self.meaning.schedule.insert(self.meaning.schedule.len() - 1, value.into());
+        self.is_defined[value] = true;
+        value.into()
+    }
+
+    /// Drops the copy that [`define_as`](Builder::define_as) left of a term to which nothing refers.
+    /// False if it left none.
+    pub fn drop_copy(&mut self, term: Term) -> bool {
+        let is_left = self.newest() == Some(term) && self.meaning.value_of(term).is_none();
+        if is_left {
+            self.spare = self.meaning.schedule.pop();
+            self.meaning.terms[term] = TermData::blank(Shape::NONE);
+        }
+        is_left
     }
 
     /// A PHI that no instruction spells. It is unknown until [`set_incoming`](Builder::set_incoming).
     pub fn extra_phi(&mut self, block: Block, shape: Shape) -> Term {
         let data =
-            TermData { block: Some(block), ..TermData::new(Op::Unknown(Cause::IllFormed), shape, &[]) };
+            TermData { op: Op::Unknown(Cause::IllFormed), block: Some(block), ..TermData::blank(shape) };
         let phi = self.meaning.terms.push(data);
         self.meaning.extra_phis[block].push(phi);
         phi
@@ -218,7 +226,7 @@ impl<'a> Builder<'a> {
         };
         let data = &mut self.meaning.terms[term];
         data.op = op;
-        data.args = smallvec::SmallVec::from_slice(args);
+        data.args = SmallVec::from_slice(args);
     }
 
     fn fits(&self, op: &Op, shape: Shape, args: &[Term]) -> bool {
@@ -314,10 +322,10 @@ impl Builder<'_> {
 }
 
 impl TermData {
-    fn new(op: Op, shape: Shape, args: &[Term]) -> TermData {
+    fn blank(shape: Shape) -> TermData {
         TermData {
-            op,
-            args: smallvec::SmallVec::from_slice(args),
+            op: Op::Undef,
+            args: SmallVec::new(),
             shape,
             flags: Flags::empty(),
             inst: None,

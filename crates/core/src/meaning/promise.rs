@@ -2,6 +2,9 @@
 
 use irlens_ir::{Constant, Int, Metadata, Module};
 
+/// Any number of loads may share a node, and each holds a copy, so a longer one promises nothing.
+const MOST_NUMBERS: usize = 128;
+
 /// What metadata or an attribute says of a term. Where it is untrue, the term is poison.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Promise {
@@ -46,5 +49,5 @@ pub(super) fn numbers_in<'a>(module: &'a Module, node: &'a Metadata) -> Option<V
         },
         _ => None,
     };
-    members.iter().map(number).collect()
+    (members.len() <= MOST_NUMBERS).then(|| members.iter().map(number).collect())?
 }

@@ -32,7 +32,7 @@ pub(crate) struct TermData {
 }
 
 /// The widest integer that is computed with. A wider one has no shape, so nothing is known of it.
-pub(crate) const WIDEST: u32 = 1 << 12;
+pub(crate) const WIDEST: u32 = irlens_ir::limits::COMPUTED_BITS;
 
 /// A value as bits. Pointers and floats have shapes too; a vector's operations work lane by lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

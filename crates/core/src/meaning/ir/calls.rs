@@ -3,7 +3,7 @@
 use irlens_ir::{Attribute, Flags, Inst, IntPredicate, Opcode, Operand, Value};
 use smallvec::SmallVec;
 
-use super::Lowering;
+use super::{Lowering, opaque};
 use crate::meaning::{BinaryOp, Cause, Effects, Op, Shape, Term, UnaryOp};
 
 impl<'a> Lowering<'a> {
@@ -126,15 +126,15 @@ impl<'a> Lowering<'a> {
     }
 
     /// A member of a `with.overflow` result is the operation itself, on the call's arguments.
-    pub(super) fn extract_value(&mut self, result: Value, args: &[Term], indices: &[u32]) {
+    pub(super) fn extract_value(&mut self, inst: Inst, args: &[Term], indices: &[u32]) {
         let call = self.builder.meaning()[args[0]].inst;
         let name = call.and_then(|call| self.function.callee_name(call)?.strip_prefix("llvm."));
         match (call, name.and_then(overflow_intrinsic), indices) {
             (Some(call), Some((op, signed)), &[member]) => {
                 let op = if member == 0 { Op::Binary(op) } else { Op::Overflows { op, signed } };
-                self.builder.define(result, op, &self.arguments(call));
+                self.define(inst, op, &self.arguments(call));
             }
-            _ => self.define_or_opaque(result, None, Opcode::ExtractValue, args),
+            _ => self.define(inst, opaque(Opcode::ExtractValue), args),
         }
     }
 }

@@ -16,6 +16,9 @@ use smallvec::SmallVec;
 use super::{BinaryOp, Builder, Cause, Effects, Exit, Meaning, Op, Shape, Term};
 use crate::context::Context;
 
+/// A mask that is spelled `zeroinitializer` is written out if it has at most this many lanes.
+const LONGEST_SPLAT: usize = 1024;
+
 struct Lowering<'a> {
     module: &'a Module,
     function: &'a Function,
@@ -101,12 +104,18 @@ impl Lowering<'_> {
             (Opcode::InsertElement, _) => Op::InsertLane,
             (Opcode::ShuffleVector, _) => return self.shuffle(inst, result, args),
             (Opcode::ExtractValue, Detail::Indices(indices)) => {
-                return self.extract_value(result, args, indices);
+                return self.extract_value(inst, args, indices);
             }
             (Opcode::Alloca, Detail::Alloca { ty, align }) => return self.alloca(result, ty, *align, args),
             (Opcode::GetElementPtr, Detail::Source(source)) => {
-                let address = self.element_address(source, data.flags, type_of(args[0]), args);
-                return self.define_or_opaque(result, address, data.opcode, args);
+                match self.element_address(source, data.flags, type_of(args[0]), args) {
+                    Some(address) => {
+                        self.builder.define_as(result, address);
+                        self.builder.drop_copy(address);
+                    }
+                    None => self.define(inst, opaque(data.opcode), args),
+                }
+                return;
             }
             (opcode, _) if opcode.is_cast() => {
                 let cast = self.cast(opcode, args[0], type_of(args[0]), &function[result].ty);
@@ -119,13 +128,6 @@ impl Lowering<'_> {
         };
         let term = self.builder.define(result, op, args);
         self.builder.set_flags(term, data.flags);
-    }
-
-    fn define_or_opaque(&mut self, result: Value, term: Option<Term>, opcode: Opcode, args: &[Term]) {
-        match term {
-            Some(term) => self.builder.define_as(result, term),
-            None => self.builder.define(result, opaque(opcode), args),
-        };
     }
 
     /// The last operation of a cast and its operand; None if the cast changes bits in a way of its own.
@@ -158,8 +160,8 @@ impl Lowering<'_> {
             Some(Constant::Aggregate(members)) => {
                 Op::Shuffle(members.iter().map(|member| lane(&member.constant)).collect())
             }
-            Some(Constant::Zero) if lanes <= 1 << 16 => Op::Shuffle(vec![0; lanes].into()),
-            _ => return self.define_or_opaque(result, None, Opcode::ShuffleVector, args),
+            Some(Constant::Zero) if lanes <= LONGEST_SPLAT => Op::Shuffle(vec![0; lanes].into()),
+            _ => return self.define(inst, opaque(Opcode::ShuffleVector), args),
         };
         self.builder.define(result, op, &args[..2]);
     }

@@ -64,9 +64,7 @@ impl Lowering<'_> {
 
     /// An index past the table's end is undefined, so the last entry can serve as the default.
     fn switch(&self, table: u32, index: Term) -> Option<Exit> {
-        let (_, targets) =
-            self.function.machine.as_ref()?.jump_tables.iter().find(|(number, _)| *number == table)?;
-        let (&default, others) = targets.split_last()?;
+        let (&default, others) = self.function.jump_table(table).split_last()?;
         let width = Some(self.builder.shape(index).width).filter(|&width| width >= 32)?;
         let cases = others.iter().enumerate().map(|(case, &to)| (Int::new(width, case as u64), to)).collect();
         Some(Exit::Switch { value: index, cases, default })

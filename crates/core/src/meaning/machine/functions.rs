@@ -8,7 +8,7 @@ use super::flags::{FlagReader, Flags};
 use super::lowering::Lowering;
 use super::operands::Datum;
 use super::table::Builtin;
-use crate::meaning::{Op, Shape, Term, WIDEST};
+use crate::meaning::{Op, Shape, Term, UnaryOp, WIDEST};
 
 impl<'a> Lowering<'a> {
     /// `shape` is that of whatever has none of its own.
@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
             (Builtin::Unary(op), [value]) => {
                 let term = self.any_bits(value, shape)?;
                 let shape = Some(self.builder.shape(term))
-                    .filter(|shape| op != crate::meaning::UnaryOp::SwapBytes || shape.width % 8 == 0)?;
+                    .filter(|shape| op != UnaryOp::SwapBytes || shape.width % 8 == 0)?;
                 self.builder.folded(Op::Unary(op), shape, &[term])
             }
             (Builtin::Overflows(op, signed), [left, right]) => {

@@ -141,7 +141,7 @@ impl Lowering<'_> {
     /// A term's own operation, so that a result is that and not a copy of it.
     fn last_step(&self, term: Term) -> (Op, Terms) {
         match self.builder.unnamed(term) {
-            Some((op, args)) if !matches!(op, Op::Unknown(_) | Op::Register(_) | Op::Phi(_)) => {
+            Some((op, args)) if !matches!(op, Op::Unknown(_) | Op::Register(_) | Op::Phi(_) | Op::Load) => {
                 (op.clone(), args.into())
             }
             _ => (Op::Copy, [term][..].into()),
@@ -175,15 +175,18 @@ impl Lowering<'_> {
         };
         match shape.lanes {
             Lanes::Scalar => Some([term][..].into()),
-            Lanes::Fixed(lanes @ ..=MOST_LANES) => Some((0..lanes).map(lane).collect()),
-            _ => None,
+            Lanes::Fixed(lanes) => Some((0..lanes).map(lane).collect()),
+            Lanes::Scalable(_) => None,
         }
     }
 
     /// All the terms' lanes, cut or joined into pieces of this width, lowest first.
     fn pieces(&mut self, terms: &[Term], width: u32) -> Option<Terms> {
         let shape = self.builder.shape(*terms.first()?);
-        (shape.width > 0 && terms.iter().all(|&term| self.builder.shape(term) == shape)).then_some(())?;
+        let is_short = !matches!(shape.lanes, Lanes::Fixed(lanes) if lanes > MOST_LANES);
+        (shape.width > 0 && is_short && terms.iter().all(|&term| self.builder.shape(term) == shape))
+            .then_some(())?;
+        self.afford(terms.len().saturating_mul((bit_count(shape) / width.min(shape.width)) as usize))?;
         let lanes: Terms = terms
             .iter()
             .map(|&term| self.lanes_of(term))

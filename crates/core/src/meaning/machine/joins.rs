@@ -58,22 +58,25 @@ impl Lowering<'_> {
         };
         let entered_aside: Vec<Block> = function.blocks.keys().filter(is_entered_aside).collect();
         let mut frontiers = None;
-        for (root, mut traffic) in
-            traffic.into_iter().enumerate().filter(|(_, traffic)| !traffic.exposed.is_empty())
-        {
-            if cfg.predecessors(function.entry()).is_empty()
-                && traffic.exposed.iter().all(|read| read.0 == function.entry())
-            {
+        let entry = function.entry();
+        let is_reentered = !cfg.predecessors(entry).is_empty();
+        for (root, mut traffic) in traffic.into_iter().enumerate() {
+            if traffic.exposed.iter().all(|&(block, ..)| block == entry && !is_reentered) {
                 continue;
             }
-            self.registers.track(root);
             if !traffic.writes.is_empty() {
                 traffic.writes.extend(&entered_aside);
                 let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(cfg, self.cx.dominators()));
                 let meetings = frontiers.iterated(&traffic.writes, |_| true);
+                // A root that is not tracked is ambiguous at the start of every block but the entry.
+                if self.afford(meetings.len() + entered_aside.len()).is_none() {
+                    self.joins[entry].extend(is_reentered.then_some(Join { root, phi: None }));
+                    continue;
+                }
                 self.add_joins(root, &mut traffic, &meetings);
                 entered_aside.iter().for_each(|&block| self.joins[block].push(Join { root, phi: None }));
             }
+            self.registers.track(root);
         }
     }
 

@@ -24,6 +24,11 @@ use crate::meaning::{Builder, Cause, Effects, Meaning, Op, Shape, Term};
 /// Where each of an instruction's operands is set against all the others, only this many are followed.
 pub(super) const LONGEST_LIST: usize = 64;
 
+/// One line can ask for hundreds of lanes, and one block for a PHI of every register. A function is
+/// allowed this many such parts, and some more for each instruction.
+const ALLOWANCE: usize = 1 << 16;
+const ALLOWANCE_PER_INSTRUCTION: usize = 8;
+
 pub(super) struct Lowering<'a> {
     pub cx: &'a Context<'a>,
     pub function: &'a Function,
@@ -35,8 +40,7 @@ pub(super) struct Lowering<'a> {
     /// Virtual registers that hold flags or a jump table's entry, which are not terms.
     pub held: FxHashMap<Value, Datum>,
     /// Virtual registers that are defined more than once, or in parts.
-    pub is_redefined: SecondaryMap<Value, bool>,
-    pub is_defined: SecondaryMap<Value, bool>,
+    is_redefined: SecondaryMap<Value, bool>,
     pub addresses: FxHashMap<(Op, Shape), Term>,
     pub parts: PhiParts,
     pub notes: Notes,
@@ -50,6 +54,7 @@ pub(super) struct Lowering<'a> {
     pub before_bundle: FxHashMap<Root, Content>,
     /// Whether control may have left the block before this instruction's bundle.
     may_have_left: bool,
+    allowance: usize,
 }
 
 pub(in crate::meaning) fn lower(cx: &Context) -> Meaning {
@@ -57,10 +62,7 @@ pub(in crate::meaning) fn lower(cx: &Context) -> Meaning {
     lowering.place_joins();
     let mut marks = Vec::new();
     for &block in cx.dominators().pre_order() {
-        marks.truncate(
-            cx.dominators().depth(block).saturating_sub(cx.dominators().depth(cx.function().entry()))
-                as usize,
-        );
+        marks.truncate(cx.dominators().depth(block) as usize);
         lowering.registers.enter(block, marks.last().copied().unwrap_or(0));
         lowering.block(block);
         marks.push(lowering.registers.mark());
@@ -96,7 +98,6 @@ impl<'a> Lowering<'a> {
             joins: SecondaryMap::new(),
             held: FxHashMap::default(),
             is_redefined: redefined(function),
-            is_defined: SecondaryMap::with_capacity(function.values.len()),
             addresses: FxHashMap::default(),
             parts: PhiParts::of(function),
             notes: Notes::default(),
@@ -105,6 +106,7 @@ impl<'a> Lowering<'a> {
             transfers: Vec::new(),
             before_bundle: FxHashMap::default(),
             may_have_left: false,
+            allowance: ALLOWANCE + function.insts.len() * ALLOWANCE_PER_INSTRUCTION,
         }
     }
 
@@ -146,6 +148,18 @@ impl<'a> Lowering<'a> {
 
     pub fn opcode(&self) -> &'a str {
         self.function.opcode_name(self.inst)
+    }
+
+    /// Takes from the allowance. None once it is spent, and from then on.
+    pub fn afford(&mut self, parts: usize) -> Option<()> {
+        let left = self.allowance.checked_sub(parts);
+        self.allowance = left.unwrap_or(0);
+        left.map(drop)
+    }
+
+    /// Whether a virtual register can still be given a meaning.
+    pub fn is_open(&self, value: Value) -> bool {
+        !self.is_redefined[value] && !self.builder.is_defined(value)
     }
 
     fn instruction(&mut self) -> Effects {
@@ -231,10 +245,10 @@ impl<'a> Lowering<'a> {
     fn leave_results_unknown(&mut self, cause: Cause, inputs: &[Term]) -> bool {
         let mut any = false;
         for &result in &self.function[self.inst].results {
-            if !self.is_defined[result] {
+            if !self.builder.is_defined(result) {
                 let cause = if self.is_redefined[result] { Cause::NotSsa } else { cause.clone() };
                 self.builder.define(result, Op::Unknown(cause), if any { &[] } else { inputs });
-                (self.is_defined[result], any) = (true, true);
+                any = true;
             }
         }
         any
@@ -254,9 +268,8 @@ impl<'a> Lowering<'a> {
         {
             let op = Op::Opaque(if place == 0 { name.clone() } else { format_smolstr!("{name} #{place}") });
             match &result.kind {
-                &OperandKind::Value(value) if !self.is_redefined[value] && !self.is_defined[value] => {
+                &OperandKind::Value(value) if self.is_open(value) => {
                     self.builder.define(value, op, inputs);
-                    self.is_defined[value] = true;
                 }
                 OperandKind::Physical(register) => {
                     let view = self.registers.view(register);

@@ -10,7 +10,7 @@ use super::flags::Flags;
 use super::lowering::{LONGEST_LIST, Lowering};
 use super::registers::{Content, View, bit_count};
 use super::table::{Role, Upper};
-use crate::meaning::{BinaryOp, Cause, Op, Shape, Term};
+use crate::meaning::{BinaryOp, Cause, Op, Shape, Term, WIDEST};
 
 /// What an operand or an expression of a row comes to.
 #[derive(Clone)]
@@ -37,7 +37,9 @@ impl Lowering<'_> {
             OperandKind::Immediate(number) => Datum::Number((*number).into()),
             OperandKind::NoRegister => Datum::Number(0),
             OperandKind::Constant(value) => match self.function.constant(*value)? {
-                Constant::Int(int) | Constant::Float(int) => Datum::Bits(self.builder.constant(int.clone())),
+                Constant::Int(int) | Constant::Float(int) if int.width() <= WIDEST => {
+                    Datum::Bits(self.builder.constant(int.clone()))
+                }
                 _ => return None,
             },
             // The linker puts some part of the address here, in a way that depends on the opcode.
@@ -202,10 +204,9 @@ impl Lowering<'_> {
         match (&result.kind, &datum) {
             (OperandKind::NoRegister, _) => {}
             _ if !result.is_def() => return None,
-            (&OperandKind::Value(value), _) if self.is_redefined[value] || self.is_defined[value] => {}
+            (&OperandKind::Value(value), _) if !self.is_open(value) => {}
             (&OperandKind::Value(value), &Datum::Bits(term)) => {
                 (self.builder.shape(term) == self.builder.shape(value.into())).then_some(())?;
-                self.is_defined[value] = true;
                 return Some(Datum::Bits(self.builder.define_as(value, term)));
             }
             (&OperandKind::Value(value), Datum::Flags(_) | Datum::Case(..)) => {
@@ -220,8 +221,7 @@ impl Lowering<'_> {
     /// Gives a result an operation of its own.
     pub(super) fn define(&mut self, result: &Operand, op: Op, args: &[Term]) -> Option<Term> {
         match result.value() {
-            Some(value) if result.is_def() && !self.is_redefined[value] && !self.is_defined[value] => {
-                self.is_defined[value] = true;
+            Some(value) if result.is_def() && self.is_open(value) => {
                 Some(self.builder.define(value, op, args))
             }
             _ => {

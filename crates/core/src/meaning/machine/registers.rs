@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::Target;
 use super::flags::Flags;
 use super::table::{Register, Role, Upper};
-use crate::meaning::{Builder, Cause, Op, Shape, Term};
+use crate::meaning::{Builder, Cause, Lanes, Op, Shape, Term};
 
 /// How many partial writes of one root are remembered.
 const MOST_LAYERS: u32 = 6;
@@ -306,8 +306,8 @@ fn written_whole(view: &View, contents: &[Content]) -> Option<Term> {
 /// The bits of all lanes; 0 if their number is not fixed.
 pub(super) fn bit_count(shape: Shape) -> u32 {
     match shape.lanes {
-        crate::meaning::Lanes::Scalar => shape.width,
-        crate::meaning::Lanes::Fixed(lanes) => shape.width.saturating_mul(lanes).min(1 << 24),
-        crate::meaning::Lanes::Scalable(_) => 0,
+        Lanes::Scalar => shape.width,
+        Lanes::Fixed(lanes) => shape.width.saturating_mul(lanes).min(1 << 24),
+        Lanes::Scalable(_) => 0,
     }
 }

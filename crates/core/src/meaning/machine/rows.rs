@@ -179,28 +179,16 @@ impl Lowering<'_> {
         )?;
         let datum = self.sized(datum, shape)?;
         self.note_compare(&datum);
-        match (&datum, result.value()) {
-            (&Datum::Bits(term), Some(value))
-                if Some(term) == self.builder.newest()
-                    && Some(term) != newest_before
-                    && self.can_define(result, term) =>
-            {
-                self.is_defined[value] = true;
-                let defined = self.builder.move_newest_into(value);
-                self.keep_flags(defined);
-                Some(Datum::Bits(defined))
-            }
-            _ => self.assign(result, datum),
+        let assigned = self.assign(result, datum.clone())?;
+        // Nothing else refers to a term that was made for this result.
+        if let (Datum::Bits(term), &Datum::Bits(defined)) = (datum, &assigned)
+            && term != defined
+            && Some(term) != newest_before
+            && self.builder.drop_copy(term)
+        {
+            self.keep_flags(defined);
         }
-    }
-
-    fn can_define(&self, result: &Operand, term: Term) -> bool {
-        let is_open = |value| {
-            !self.is_redefined[value]
-                && !self.is_defined[value]
-                && self.builder.shape(value.into()) == self.builder.shape(term)
-        };
-        result.is_def() && result.value().is_some_and(is_open)
+        Some(assigned)
     }
 
     /// Gives a generic instruction's term the instruction's flags, if it is that very operation.

@@ -159,6 +159,42 @@ fn a_predicated_arm_instruction_selects_or_is_unknown() {
 }
 
 #[test]
+fn thumb_shifts_through_the_carry_may_be_predicated() {
+    means(
+        "thumb",
+        "t2CMPri $r0, 3, 14, $noreg, implicit-def $cpsr
+         $r2 = t2RRX $r0, 0, $cpsr, $noreg, implicit $cpsr
+         $r1 = t2LSRs1 $r0, 0, $cpsr, implicit-def $cpsr
+         %0:gpr = COPY $r1
+         %1:gpr = COPY $r2",
+        expect![[r#"
+            %0 = ($r0 == 3) ? ($r0 >>u 1) : $r1
+            %1 = ($r0 == 3) ? ((zext32($r0 >=u 3) << 31) | ($r0 >>u 1)) : $r2
+        "#]],
+    );
+}
+
+#[test]
+fn registers_past_the_allowance_of_phis_are_unknown() {
+    let writes: String =
+        (0..256).map(|n| format!("$vgpr{n} = V_MOV_B32_e32 $vgpr{n}, implicit $exec\n")).collect();
+    // Each of these nested loops needs a PHI for every register.
+    let headers: String = (1..400).map(|n| format!("bb.{n}:\nS_NOP 0\n")).collect();
+    let latches: String = (1..400)
+        .map(|n| format!("bb.{}:\nS_CBRANCH_SCC1 %bb.{}, implicit $scc\n", 399 + n, 400 - n))
+        .collect();
+    let reads = "%first:vgpr_32 = COPY $vgpr0\n%last:vgpr_32 = COPY $vgpr255\n";
+    let body = format!("bb.0:\nS_NOP 0\n{headers}{reads}{writes}{latches}bb.799:\nS_ENDPGM 0");
+    super::with_function("amdgcn", &body, |function| {
+        let (function, meaning) = (function.context().function(), function.context().meaning());
+        let shown = ["%first", "%last"].map(|name| {
+            meaning.expression(function, crate::report::find_value(function, name).unwrap().into())
+        });
+        assert_eq!(shown, ["$vgpr0@bb.399", "unknown"]);
+    });
+}
+
+#[test]
 fn a_hexagon_hardware_loop_is_a_counter() {
     means(
         "hexagon",
