@@ -141,14 +141,17 @@ impl Analysis for Run<'_> {
         let text = |value: &Datum| (*value != Datum::Poison).then(|| value.to_string());
         let is_known = |value: &&Datum| !value.lanes().iter().any(|lane| matches!(lane, Datum::Unknown(_)));
         let known = self.named_values().filter(|(_, value)| is_known(value));
-        let values: Vec<_> = known.map(|(value, result)| json!({ "name": self.cx.function().value_name(value), "value": text(result) })).collect();
+        let entry =
+            |(value, result)| json!({ "name": self.cx.function().value_name(value), "value": text(result) });
+        let values: Vec<_> = known.map(entry).collect();
         let end = match &self.outcome.end {
             End::Returned(_) => "returned",
             End::Undefined(_) => "undefined",
             End::StepLimit => "limit",
             End::Stuck(_) => "stuck",
         };
-        let mut json = json!({ "values": values, "end": end, "message": self.ending().to_string(), "executed": self.outcome.steps });
+        let (message, executed) = (self.ending().to_string(), self.outcome.steps);
+        let mut json = json!({ "values": values, "end": end, "message": message, "executed": executed });
         if let End::Returned(Some(result)) = &self.outcome.end
             && is_known(&result)
         {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::memory::Byte;
 use super::{Datum, Memory};
+use crate::meaning::WIDEST;
 
 /// The room given to an object whose size the text does not tell.
 pub(super) const UNKNOWN_SIZE: u64 = 1 << 20;
@@ -59,7 +60,7 @@ impl<'m> Globals<'m> {
             .is_some_and(|vector| module.size_in_bits(&vector.element).is_none_or(|bits| bits % 8 != 0));
         match constant {
             Constant::Zero | Constant::Undef => {}
-            Constant::Int(int) | Constant::Float(int) if ty.vector().is_none() => {
+            Constant::Int(int) | Constant::Float(int) if ty.vector().is_none() && int.width() <= WIDEST => {
                 memory.store(at, int.width(), &Datum::Int(int.clone()))
             }
             Constant::Bytes(bytes) => {
@@ -76,11 +77,7 @@ impl<'m> Globals<'m> {
                         .extend(offset.map(|offset| (at.wrapping_add(offset), &member.ty, &member.constant)));
                 }
             }
-            _ => {
-                let unknown = Byte::Unknown("a global's initializer is an expression that is not run".into());
-                (0..size.min(UNKNOWN_SIZE))
-                    .for_each(|offset| memory.set_byte(at.wrapping_add(offset), unknown.clone()));
-            }
+            _ => memory.obscure(at, size),
         }
     }
 }

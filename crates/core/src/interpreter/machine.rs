@@ -13,6 +13,8 @@ use crate::meaning::{Cause, Effects, Exit, Op, Promise, Term};
 
 /// Calls are run by recursion, so their depth is bounded for wasm's small stack.
 const DEEPEST_CALL: usize = 200;
+/// So many operands, cases or words of a result count as one more step, so that the limit bounds the time.
+const WORK_PER_STEP: u64 = 128;
 
 /// What outlives a call.
 pub(super) struct Machine<'m, 'r> {
@@ -116,7 +118,7 @@ impl<'m, 'r> Machine<'m, 'r> {
                 }
                 Exit::Switch { value, cases, default } => {
                     let value = frame.decisive(*value, "a switch on poison")?;
-                    self.spend(cases.len() as u64 / 64)?;
+                    self.spend(cases.len() as u64 / WORK_PER_STEP)?;
                     cases.iter().find(|(case, _)| *case == value).map_or(*default, |&(_, to)| to)
                 }
                 Exit::Return(value) => return Ok(value.map(|value| frame.get(value))),
@@ -141,18 +143,13 @@ impl<'m, 'r> Machine<'m, 'r> {
             .insts_of(block)
             .take_while(|&inst| function.is_phi(inst) || meaning.effects(inst) == Effects::DEBUG);
         let terms = meaning.extra_phis(block).iter().chain(spelled.flat_map(|inst| meaning.terms_of(inst)));
+        let input = |phi: Term| match meaning.incoming(phi).find(|&(_, block)| Some(block) == from) {
+            Some((term, _)) => frame.get(term),
+            None => Datum::Unknown("a PHI has no input for this edge".into()),
+        };
         let arriving: Vec<(Term, Datum)> = terms
             .filter(|&&term| matches!(meaning[term].op, Op::Phi(_)))
-            .map(|&phi| {
-                let input = meaning.incoming(phi).find(|&(_, block)| Some(block) == from);
-                (
-                    phi,
-                    input.map_or_else(
-                        || Datum::Unknown("a PHI has no input for this edge".into()),
-                        |(term, _)| frame.get(term),
-                    ),
-                )
-            })
+            .map(|&phi| (phi, input(phi)))
             .collect();
         arriving.into_iter().try_for_each(|(phi, value)| self.assign(frame, phi, value))
     }
@@ -179,6 +176,9 @@ impl<'m, 'r> Machine<'m, 'r> {
     }
 
     fn assign(&mut self, frame: &mut Frame<'_, 'm>, term: Term, mut value: Datum) -> Result<(), End> {
+        let data = &frame.cx.meaning()[term];
+        let words = value.lanes().len() * data.width().div_ceil(64) as usize;
+        self.spend((data.args.len() + words) as u64 / WORK_PER_STEP)?;
         let promises = frame.cx.meaning().promises(term);
         if !promises.is_empty() {
             let keep = |lane: &Datum| match lane {
@@ -207,13 +207,8 @@ impl<'m, 'r> Machine<'m, 'r> {
         name: &Name,
         arguments: &[(Datum, u32)],
     ) -> Result<Datum, End> {
-        let module = self.module;
-        let callee = self.callees.entry(name.clone()).or_insert_with(|| {
-            let is_callee = |entry: &irlens_ir::FunctionEntry| {
-                entry.name == *name && entry.language == irlens_ir::Language::Ir
-            };
-            caller.sibling(module.entries().iter().rposition(is_callee)?).map(Rc::new)
-        });
+        let read = || caller.sibling(self.module.last_definition(name)?).map(Rc::new);
+        let callee = self.callees.entry(name.clone()).or_insert_with(read);
         let Some(callee) = callee.clone() else {
             let arguments: Vec<Datum> = arguments.iter().map(|(value, _)| value.clone()).collect();
             let result = self.observer.external_call(name, &arguments, &mut self.memory);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use irlens_ir::Int;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Datum;
 
@@ -12,11 +13,14 @@ use super::Datum;
 const FIRST_OBJECT: u64 = 0x1000_0000;
 /// The gap between objects, so that a loop that runs a little past one does not reach the next.
 const GAP: u64 = 0x1000;
+const LARGEST_OBJECT: u64 = 1 << 32;
 
 pub(crate) struct Memory {
     bytes: FxHashMap<u64, Byte>,
     /// The start and end of each object whose unwritten bytes are zero, whatever the noise.
     zeroed: BTreeMap<u64, u64>,
+    /// The start and end of each stretch whose unwritten bytes are unknown.
+    obscure: BTreeMap<u64, u64>,
     noise: Option<u64>,
     is_big_endian: bool,
     next_object: u64,
@@ -34,6 +38,7 @@ impl Memory {
         Memory {
             bytes: FxHashMap::default(),
             zeroed: BTreeMap::new(),
+            obscure: BTreeMap::new(),
             noise,
             is_big_endian,
             next_object: FIRST_OBJECT,
@@ -45,12 +50,19 @@ impl Memory {
     pub(super) fn allocate(&mut self, size: u64, align: u64, is_zeroed: bool) -> u64 {
         let align = align.clamp(1, 1 << 32).next_power_of_two();
         let start = self.next_object.next_multiple_of(2 * align) + align;
-        let end = start + size.min(1 << 32);
+        let end = start + size.min(LARGEST_OBJECT);
         self.next_object = end + GAP;
         if is_zeroed {
             self.zeroed.insert(start, end);
         }
         start
+    }
+
+    /// Stands for an initializer that we cannot compute, however large it is.
+    pub(super) fn obscure(&mut self, start: u64, size: u64) {
+        if size > 0 {
+            self.obscure.insert(start, start.saturating_add(size.min(LARGEST_OBJECT)));
+        }
     }
 
     /// How many bytes have been written, those of globals' initializers included.
@@ -59,15 +71,19 @@ impl Memory {
     }
 
     pub(super) fn byte(&self, address: u64) -> Byte {
-        self.bytes.get(&address).cloned().unwrap_or_else(|| {
-            let is_zeroed = self.zeroed.range(..=address).next_back().is_some_and(|(_, &end)| address < end);
-            let noise = self.noise.filter(|_| !is_zeroed);
-            Byte::Known(
-                noise.map_or(0, |seed| {
-                    xxhash_rust::xxh3::xxh3_64_with_seed(&address.to_le_bytes(), seed) as u8
-                }),
-            )
-        })
+        let is_in = |stretches: &BTreeMap<u64, u64>| {
+            stretches.range(..=address).next_back().is_some_and(|(_, &end)| address < end)
+        };
+        match (self.bytes.get(&address), self.noise) {
+            (Some(written), _) => written.clone(),
+            _ if is_in(&self.obscure) => {
+                Byte::Unknown("a global's initializer is an expression that is not run".into())
+            }
+            (_, Some(seed)) if !is_in(&self.zeroed) => {
+                Byte::Known(xxh3_64_with_seed(&address.to_le_bytes(), seed) as u8)
+            }
+            _ => Byte::Known(0),
+        }
     }
 
     pub(super) fn set_byte(&mut self, address: u64, byte: Byte) {

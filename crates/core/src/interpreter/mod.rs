@@ -23,7 +23,7 @@ use irlens_ir::{Block, Inst, Int};
 pub(crate) use memory::Memory;
 
 use crate::context::Context;
-use crate::meaning::Term;
+use crate::meaning::{Op, Term};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Inputs {
@@ -84,7 +84,6 @@ pub(crate) enum End {
 
 /// The arguments, free values and incoming registers.
 pub(crate) fn input_terms<'a>(cx: &'a Context) -> impl Iterator<Item = Term> + 'a {
-    use crate::meaning::Op;
     let meaning = cx.meaning();
     meaning.given().iter().copied().filter(|&term| matches!(meaning[term].op, Op::Argument | Op::Register(_)))
 }

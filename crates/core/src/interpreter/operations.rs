@@ -8,7 +8,7 @@ use super::machine::{Frame, Machine};
 use super::memory::Byte;
 use super::{Datum, End};
 use crate::meaning::machine::{in_lane_zero, is_lane_mask};
-use crate::meaning::{BinaryOp, Evaluated, Lanes, Op, Shape, Term, TermData, evaluate};
+use crate::meaning::{BinaryOp, Evaluated, Lanes, Op, Shape, Term, TermData, WIDEST, evaluate};
 
 impl<'m> Machine<'m, '_> {
     pub fn evaluate(&mut self, frame: &mut Frame<'_, 'm>, term: Term) -> Result<Datum, End> {
@@ -84,9 +84,8 @@ impl<'m> Machine<'m, '_> {
             return self.pool_entry(frame, number);
         }
         let (Slot::Stack(_) | Slot::FixedStack(_)) = slot else { return None };
-        let objects = frame.cx.function().machine.iter().flat_map(|machine| &machine.stack_objects);
         Some(*frame.slots.entry(slot).or_insert_with(|| {
-            let object = objects.into_iter().find(|object| object.slot == slot);
+            let object = frame.cx.function().stack_object(slot);
             let (size, align) = object.map_or((None, None), |object| (object.size, object.align));
             self.memory.allocate(
                 size.filter(|&size| size > 0).unwrap_or(UNKNOWN_SIZE),
@@ -98,11 +97,14 @@ impl<'m> Machine<'m, '_> {
 
     /// Where a number, or a row of numbers, of the constant pool is.
     fn pool_entry(&mut self, frame: &mut Frame, number: u32) -> Option<u64> {
+        if let Some(&start) = frame.slots.get(&Slot::ConstantPool(number)) {
+            return Some(start);
+        }
         let (_, entry) =
             frame.cx.function().machine.as_ref()?.constants.iter().find(|(known, _)| *known == number)?;
         let whole_bytes = |constant: &Constant| match constant {
             Constant::Int(int) | Constant::Float(int)
-                if int.width().is_power_of_two() && int.width() >= 8 =>
+                if int.width().is_power_of_two() && (8..=WIDEST).contains(&int.width()) =>
             {
                 Some(int.clone())
             }
@@ -116,13 +118,12 @@ impl<'m> Machine<'m, '_> {
             (constant, _) => vec![whole_bytes(constant)?],
         };
         let size = u64::from(numbers.first()?.width() / 8);
-        Some(*frame.slots.entry(Slot::ConstantPool(number)).or_insert_with(|| {
-            let start = self.memory.allocate(size * numbers.len() as u64, 64, true);
-            for (at, int) in (start..).step_by(size as usize).zip(numbers) {
-                self.memory.store(at, int.width(), &Datum::Int(int));
-            }
-            start
-        }))
+        let start = self.memory.allocate(size * numbers.len() as u64, 64, true);
+        for (at, int) in (start..).step_by(size as usize).zip(numbers) {
+            self.memory.store(at, int.width(), &Datum::Int(int));
+        }
+        frame.slots.insert(Slot::ConstantPool(number), start);
+        Some(start)
     }
 
     fn lane(&mut self, data: &TermData, args: &[Datum], lane: usize) -> Result<Datum, End> {
@@ -168,22 +169,17 @@ impl<'m> Machine<'m, '_> {
         };
         let address = number(0)?;
         let shape = if data.op == Op::Store { meaning[data.args[1]].shape } else { data.shape };
-        let length = match data.op {
-            Op::Load | Op::Store => size_in_bytes(shape),
-            _ => Some(number(2)?),
-        };
-        let length = match length {
-            Some(length) => length,
-            None if data.op == Op::Load => {
-                return Ok(Datum::Unknown("a load of this type is not run".into()));
-            }
-            None => return Err(End::Stuck("a store of this type is not run".into())),
+        let length = match (&data.op, size_in_bytes(shape)) {
+            (Op::Load | Op::Store, Some(length)) => length,
+            (Op::Load, None) => return Ok(Datum::Unknown("a load of this type is not run".into())),
+            (Op::Store, None) => return Err(End::Stuck("a store of this type is not run".into())),
+            _ => number(2)?,
         };
         // Machine code may be given any number as an address, 0 included.
         if address == 0 && length > 0 && !frame.cx.function().is_mir() {
             return Err(End::Undefined("a memory access through null"));
         }
-        self.spend(length / 8 - u64::from(length >= 8))?;
+        self.spend((length / 8).saturating_sub(1))?;
         let stride = u64::from(shape.width.div_ceil(8));
         let at = |offset: u64| address.wrapping_add(offset);
         if self.depth == 0 {

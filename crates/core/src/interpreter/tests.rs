@@ -111,6 +111,22 @@ fn memory_follows_the_layout_through_globals_and_calls() {
 }
 
 #[test]
+fn an_initializer_that_is_not_run_is_unknown_to_its_end() {
+    let text = "@g = global <4000000 x i8> splat (i8 1)
+        define i8 @f() {\n %last = load i8, ptr getelementptr (i8, ptr @g, i64 3999999)\n ret i8 %last\n}";
+    assert_eq!(
+        json("run", text)["message"],
+        "It returned, but a global's initializer is an expression that is not run."
+    );
+}
+
+#[test]
+fn much_work_counts_as_several_steps() {
+    let text = "define void @f(<1024 x i8> %v) {\n %w = add <1024 x i8> %v, %v\n ret void\n}";
+    assert_eq!(json("run limit=5", text)["end"], "limit");
+}
+
+#[test]
 fn vectors_run_lane_by_lane() {
     let body = "%v = insertelement <2 x i8> <i8 1, i8 2>, i8 %x, i32 0
         %w = shufflevector <2 x i8> %v, <2 x i8> splat (i8 3), <2 x i32> <i32 2, i32 0>
