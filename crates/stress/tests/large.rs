@@ -53,6 +53,15 @@ fn what_passes_a_limit_is_refused() {
         (body(format!("alloca {}i8{}", "{".repeat(100_000), "}".repeat(100_000))), "200 levels"),
         (body(format!("%{} = alloca i8", "x".repeat(5000))), "limit of 4096 bytes"),
         (body("alloca i8388609".into()), "8388608"),
+        (body(format!("add i64 1, {}", "9".repeat(5000))), "limit of 4096 digits"),
+        (body("alloca <4294967296 x i8>".into()), "out of range"),
+        (format!("{}\n!0 = {}", body(String::new()), "!{".repeat(100_000)), "200 levels"),
+        (format!("{}%t = type {{ %t }}", body(String::new())), "200 levels"),
+        ("bb.0:\n  %0:_(s8388609) = G_IMPLICIT_DEF".into(), "8388608"),
+        (
+            format!("name: f\nstack: {}{}\nbody: |\n  bb.0:\n    RET", "[".repeat(33), "]".repeat(33)),
+            "32 levels",
+        ),
     ];
     for (text, limit) in cases {
         let document = read(&text);
