@@ -13,9 +13,6 @@ use crate::{
 #[derive(Default)]
 struct Qualifiers {
     linkage: Option<Linkage>,
-    dso_local: bool,
-    unnamed_addr: bool,
-    thread_local: bool,
     externally_initialized: bool,
     address_space: Option<u32>,
     align: Option<u64>,
@@ -23,12 +20,9 @@ struct Qualifiers {
 
 impl Qualifiers {
     fn global(self, name: Name, kind: GlobalKind) -> Global {
-        let linkage = self.linkage.unwrap_or_default();
         Global {
             name,
-            linkage,
-            dso_local: self.dso_local || matches!(linkage, Linkage::Private | Linkage::Internal),
-            unnamed_addr: self.unnamed_addr,
+            linkage: self.linkage.unwrap_or_default(),
             address_space: self.address_space.unwrap_or(0),
             align: self.align,
             kind,
@@ -88,11 +82,9 @@ impl Parser<'_> {
                     found.address_space = self.address_space()?;
                     continue;
                 }
-                "dso_local" | "hidden" | "protected" => found.dso_local = true,
-                "unnamed_addr" => found.unnamed_addr = true,
-                "thread_local" => found.thread_local = true,
                 "externally_initialized" => found.externally_initialized = true,
-                "dso_preemptable" | "default" | "dllimport" | "dllexport" | "local_unnamed_addr" => {}
+                "dso_local" | "dso_preemptable" | "default" | "hidden" | "protected" => {}
+                "dllimport" | "dllexport" | "thread_local" | "unnamed_addr" | "local_unnamed_addr" => {}
                 word if linkage(word).is_some() => found.linkage = linkage(word),
                 _ => return Ok(()),
             }
@@ -109,7 +101,6 @@ impl Parser<'_> {
             initializer: if is_declaration { None } else { Some(self.constant(&ty)?) },
             ty,
             constant,
-            thread_local: qualifiers.thread_local,
             externally_initialized: qualifiers.externally_initialized,
         })
     }

@@ -40,7 +40,6 @@ pub(super) fn read(builder: &mut Builder) {
             "legalized" => builder.machine.legalized = is_true,
             "selected" => builder.machine.selected = is_true,
             "failedISel" => builder.machine.failed_isel = is_true,
-            "tracksRegLiveness" => builder.machine.tracks_liveness = is_true,
             "isSSA" => builder.claims_ssa = is_true,
             _ if section.value == "[]" => {}
             _ => builder.read_section(&section),
@@ -153,18 +152,13 @@ impl Builder<'_> {
 }
 
 fn stack_object(item: &Node, slot: fn(u32) -> Slot) -> Option<StackObject> {
-    let slot = slot(item.text("id").parse().ok()?);
-    let spill_slot = item.text("type") == "spill-slot";
     Some(StackObject {
-        slot,
+        slot: slot(item.text("id").parse().ok()?),
         name: item.get("name").map(|name| name.value.clone()).filter(|name| !name.is_empty()),
         offset: item.text("offset").parse().unwrap_or(0),
         size: item.text("size").parse().ok().filter(|_| item.text("type") != "variable-sized"),
         align: item.text("alignment").parse().ok(),
-        spill_slot,
-        immutable: item.text("isImmutable") == "true",
-        // Only fixed objects have the field. LLVM takes any other but a spill slot as aliased.
-        aliased: item.text("isAliased") == "true" || matches!(slot, Slot::Stack(_)) && !spill_slot,
+        spill_slot: item.text("type") == "spill-slot",
     })
 }
 

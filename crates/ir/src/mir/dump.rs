@@ -34,7 +34,6 @@ impl Builder<'_> {
         self.machine.legalized = has("Legalized");
         self.machine.selected = has("Selected");
         self.machine.failed_isel = has("FailedISel");
-        self.machine.tracks_liveness = has("TracksLiveness");
     }
 
     /// `%jump-table.0: %bb.6 %bb.7`
@@ -84,7 +83,5 @@ fn frame_object(line: &str, fixed_objects: i64) -> Option<StackObject> {
         align: field("align=").and_then(|align| align.parse().ok()),
         // A dump does not say, so the least is assumed.
         spill_slot: false,
-        immutable: false,
-        aliased: true,
     })
 }

@@ -68,11 +68,9 @@ fn tables(machine: &MachineInfo) -> String {
     for live_in in &machine.live_ins {
         writeln!(out, "${} in {:?}", live_in.physical, live_in.virtual_register).unwrap();
     }
-    for StackObject { slot, name, offset, size, align, spill_slot, immutable, aliased } in
-        &machine.stack_objects
-    {
-        writeln!(out, "{slot:?} {name:?} at {offset}, size {size:?}, align {align:?}").unwrap();
-        writeln!(out, "  spill slot {spill_slot}, immutable {immutable}, aliased {aliased}").unwrap();
+    for StackObject { slot, name, offset, size, align, spill_slot } in &machine.stack_objects {
+        writeln!(out, "{slot:?} {name:?} at {offset}, size {size:?}, align {align:?}, spill {spill_slot}")
+            .unwrap();
     }
     out + &format!("jump tables {:?}\nconstants {:?}\n", machine.jump_tables, machine.constants)
 }
@@ -142,7 +140,7 @@ fn a_document_has_its_body_and_header() {
     let function = only_function(DOCUMENT);
     let machine = function.machine.as_ref().unwrap();
     assert_eq!(function.name, "a b");
-    assert!(machine.tracks_liveness && function.is_ssa);
+    assert!(function.is_ssa);
     assert!(DOCUMENT[index(DOCUMENT, &[]).embedded.unwrap().range()].ends_with("ret void\n  }\n"));
     let declared: Vec<_> =
         machine.declared_registers.iter().map(|&(_, span)| function.source(span)).collect();
@@ -152,10 +150,8 @@ fn a_document_has_its_body_and_header() {
     );
     expect![[r#"
         $edi in Some(value0)
-        Stack(0) Some("größe") at 0, size Some(16), align Some(8)
-          spill slot false, immutable false, aliased true
-        FixedStack(0) None at 8, size Some(4), align None
-          spill slot false, immutable true, aliased false
+        Stack(0) Some("größe") at 0, size Some(16), align Some(8), spill false
+        FixedStack(0) None at 8, size Some(4), align None, spill false
         jump tables [(0, [block1, block2])]
         constants [(0, TypedConstant { ty: Int(64), constant: Int(i64 7) })]
     "#]]
@@ -308,8 +304,7 @@ Function Live Ins: $rdi in %1, $esi
     expect![[r#"
         $rdi in Some(value1)
         $esi in None
-        FixedStack(0) None at 8, size Some(4), align Some(16)
-          spill slot false, immutable false, aliased true
+        FixedStack(0) None at 8, size Some(4), align Some(16), spill false
         jump tables [(0, [block1, block1])]
         constants []
     "#]]

@@ -8,8 +8,6 @@ use super::{AttributeList, Constant, FunctionType, Name, Type, TypedConstant};
 pub struct Global {
     pub name: Name,
     pub linkage: Linkage,
-    pub dso_local: bool,
-    pub unnamed_addr: bool,
     pub address_space: u32,
     pub align: Option<u64>,
     pub kind: GlobalKind,
@@ -27,7 +25,6 @@ pub enum GlobalKind {
 pub struct Variable {
     pub ty: Type,
     pub constant: bool,
-    pub thread_local: bool,
     pub externally_initialized: bool,
     pub initializer: Option<Constant>,
 }

@@ -63,7 +63,6 @@ pub struct MachineInfo {
     pub legalized: bool,
     pub selected: bool,
     pub failed_isel: bool,
-    pub tracks_liveness: bool,
     pub live_ins: Vec<LiveIn>,
     /// In the order of their slots.
     pub stack_objects: Vec<StackObject>,
@@ -97,6 +96,4 @@ pub struct StackObject {
     pub size: Option<u64>,
     pub align: Option<u64>,
     pub spill_slot: bool,
-    pub immutable: bool,
-    pub aliased: bool,
 }
