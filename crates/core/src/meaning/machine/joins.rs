@@ -38,7 +38,7 @@ struct Traffic {
 
 impl Lowering<'_> {
     pub(super) fn place_joins(&mut self) {
-        let (function, cfg) = (self.function, self.cx.cfg());
+        let (function, cx, cfg) = (self.function, self.cx, self.cx.cfg());
         for inst in function.insts.keys() {
             self.for_each_register(inst, |_, _, _| {});
         }
@@ -66,13 +66,15 @@ impl Lowering<'_> {
             }
             if !traffic.writes.is_empty() {
                 traffic.writes.extend(&entered_aside);
-                let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(cfg, self.cx.dominators()));
-                let meetings = frontiers.iterated(&traffic.writes, |_| true);
-                // A root that is not tracked is ambiguous at the start of every block but the entry.
-                if self.afford(meetings.len() + entered_aside.len()).is_none() {
+                let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(cfg, cx.dominators()));
+                let meetings = self.afford(1).map(|()| frontiers.iterated(&traffic.writes, |_| true));
+                let Some(meetings) =
+                    meetings.filter(|found| self.afford(found.len() + entered_aside.len()).is_some())
+                else {
+                    // A root that is not tracked is ambiguous at the start of every block but the entry.
                     self.joins[entry].extend(is_reentered.then_some(Join { root, phi: None }));
                     continue;
-                }
+                };
                 self.add_joins(root, &mut traffic, &meetings);
                 entered_aside.iter().for_each(|&block| self.joins[block].push(Join { root, phi: None }));
             }

@@ -184,7 +184,7 @@ fn registers_past_the_allowance_of_phis_are_unknown() {
         .map(|n| format!("bb.{}:\nS_CBRANCH_SCC1 %bb.{}, implicit $scc\n", 399 + n, 400 - n))
         .collect();
     let reads = "%first:vgpr_32 = COPY $vgpr0\n%last:vgpr_32 = COPY $vgpr255\n";
-    let body = format!("bb.0:\nS_NOP 0\n{headers}{reads}{writes}{latches}bb.799:\nS_ENDPGM 0");
+    let body = format!("bb.0:\n{writes}{headers}{reads}{writes}{latches}bb.799:\nS_ENDPGM 0");
     super::with_function("amdgcn", &body, |function| {
         let (function, meaning) = (function.context().function(), function.context().meaning());
         let shown = ["%first", "%last"].map(|name| {
