@@ -20,9 +20,22 @@ const WEIGHTS: [[u64; 2]; 2] = [[1 << 32, 1], [2, 3]];
 /// Ways to name the things of `after`, each of which gives no name twice.
 pub(super) fn candidates(before: &Listing, after: &Listing) -> Vec<Vec<String>> {
     let shapes = [before, after].map(Shapes::of);
+    let aligned = align(&shapes);
+    let mut candidates = vote(before, after, &shapes, &aligned).to_vec();
+    // In code that repeats itself, an alignment slips where many lines were only altered.
+    if before.lines.len() == after.lines.len() && aligned.iter().any(|[left, right]| left != right) {
+        let in_place: Vec<_> = (0..before.lines.len()).map(|line| [line; 2]).collect();
+        candidates.extend(vote(before, after, &shapes, &in_place));
+    }
+    candidates.dedup();
+    candidates
+}
+
+/// The names that these pairs of lines give, under each of the [`WEIGHTS`].
+fn vote(before: &Listing, after: &Listing, shapes: &[Shapes; 2], aligned: &[[usize; 2]]) -> [Vec<String>; 2] {
     // For each pair of things, its votes from definitions and from uses.
     let mut votes = FxHashMap::<[usize; 2], [u64; 2]>::default();
-    for [left, right] in align(&shapes) {
+    for &[left, right] in aligned {
         let lines = [&before.lines[left], &after.lines[right]];
         let slots = |defines| {
             let [left, right] =
@@ -42,9 +55,7 @@ pub(super) fn candidates(before: &Listing, after: &Listing) -> Vec<Vec<String>> 
         pairs.arrange_by_key(|&(pair, weight)| (Reverse(are_alike(pair)), Reverse(weight), pair));
         borrow_names(before, after, pairs.into_iter().map(|(pair, _)| pair))
     };
-    let mut candidates = WEIGHTS.map(ranked).to_vec();
-    candidates.dedup();
-    candidates
+    WEIGHTS.map(ranked)
 }
 
 /// Takes the pairs in turn, if both of their things are still free.

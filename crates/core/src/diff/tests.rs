@@ -130,6 +130,21 @@ fn an_altered_instruction_does_not_rename_its_uses() {
 }
 
 #[test]
+fn many_alterations_of_code_that_repeats_itself_are_one_line_each() {
+    let text = |is_altered: &mut dyn FnMut() -> bool| -> String {
+        let line = |index: usize| {
+            let opcode = if is_altered() { "sub" } else { ["add", "xor", "mul"][index % 3] };
+            format!("%v{} = {opcode} i32 %v{index}, %v{}\n", index + 1, index / 2)
+        };
+        (0..300).map(line).collect()
+    };
+    let mut rng = Rng::with_seed(1);
+    let altered = text(&mut || rng.u8(..4) == 0);
+    let added = diff(&text(&mut || false), &altered).lines().filter(|line| line.starts_with('+')).count();
+    assert_eq!(added, altered.matches("sub").count());
+}
+
+#[test]
 fn a_header_differs_only_in_what_it_says() {
     let before = "\
 name: f
