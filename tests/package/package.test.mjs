@@ -80,7 +80,9 @@ test("the types describe the real answers, and none is any", () => {
     ),
   );
   const diff = irlens.diff(inputs[0][1], inputs[0][1].replace("255", "254"));
-  const likenesses = [0, 1].flatMap((index) => irlens.like("%y = shl i8 %x, 1\n%c = icmp ult i8 %y, 9", index));
+  const likenesses = [0, 1].flatMap((index) =>
+    irlens.like("%y = shl i8 %x, 1\n%c = icmp ult i8 %y, 9", index),
+  );
   assert.deepEqual(
     likenesses.map(({ operation }) => operation),
     ["mul", "compare"],

@@ -119,7 +119,7 @@ fn what_is_no_text_gets_a_plain_message() {
         );
     }
     expect!["exit 0"].assert_eq(&irlens("check -", ""));
-    for arguments in ["check -", "check - --function=main"] {
+    for arguments in ["check -", "check - --function=main", "diff -"] {
         assert!(irlens(arguments, b"BC\xC0\xDE\x35\x14\0\0").contains("bitcode"), "{arguments}");
     }
     expect![[r#"

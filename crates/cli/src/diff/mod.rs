@@ -84,6 +84,7 @@ fn compare(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         None => Diff::of_passes(&inputs[0].document),
     };
     if diff.pairs().is_empty() {
+        inputs[0].document.check_outline()?;
         return Err(Failure::Usage(
             "give two files, or one dump with several copies of a function, as `-print-after-all` prints"
                 .into(),

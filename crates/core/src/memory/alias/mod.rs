@@ -25,7 +25,7 @@ use std::cell::{OnceCell, RefCell};
 
 pub(super) use address::{Address, AddressKey, Reading};
 use cranelift_entity::SecondaryMap;
-use irlens_ir::{Block, Slot};
+use irlens_ir::Block;
 pub(super) use machine::{Described, Region};
 pub(super) use objects::Kind as ObjectKind;
 use rustc_hash::FxHashMap;
@@ -49,7 +49,6 @@ pub(super) struct Facts {
     symbols: RefCell<FxHashMap<Op, Term>>,
     /// The inputs of PHIs that have too many to search.
     inputs: RefCell<FxHashMap<Term, FxHashMap<Block, Term>>>,
-    slot_sizes: OnceCell<FxHashMap<Slot, u64>>,
     tags: tags::Answers,
     cycles: OnceCell<cycles::Cycles>,
     escapes: OnceCell<escape::Escapes>,

@@ -80,7 +80,9 @@ impl Aliases<'_> {
             (Op::Global(name), _) => {
                 self.cx.module().global(name).map_or(Object::new(Kind::Outside), |global| self.global(global))
             }
-            (&Op::Slot(slot @ Slot::Stack(_)), _) => self.stack_object(slot),
+            (&Op::Slot(slot @ Slot::Stack(_)), _) => {
+                Object::sized(Kind::Slot, function.stack_object(slot).and_then(|object| object.size), 1)
+            }
             _ if function.is_mir() => Object::new(Kind::Other),
             (Op::Undef | Op::Poison, _) => Object::new(Kind::Nowhere),
             (Op::Constant(_), Some(value)) if value.ty == Type::Pointer(0) && !self.null_is_valid() => {
@@ -126,14 +128,6 @@ impl Aliases<'_> {
             GlobalKind::Function { .. } => Object::new(Kind::Global),
             GlobalKind::Alias(_) | GlobalKind::IFunc => Object::new(Kind::Outside),
         }
-    }
-
-    fn stack_object(self, slot: Slot) -> Object {
-        let sizes = self.facts.slot_sizes.get_or_init(|| {
-            let objects = self.cx.function().machine.iter().flat_map(|machine| &machine.stack_objects);
-            objects.filter_map(|object| Some((object.slot, object.size?))).collect()
-        });
-        Object::sized(Kind::Slot, sizes.get(&slot).copied(), 1)
     }
 
     fn argument(self, index: usize) -> Object {

@@ -1,8 +1,6 @@
 //! The footprints of machine instructions, from their meaning and their memory operands.
 
-use irlens_ir::{
-    AtomicOrdering, Inst, MemoryFlags, MemoryOperand, OperandKind, Pointee, Slot, StackObject, Value,
-};
+use irlens_ir::{AtomicOrdering, Inst, MemoryFlags, MemoryOperand, OperandKind, Pointee, Slot, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Access, Footprint, Nature, Touch};
@@ -14,23 +12,17 @@ use crate::memory::location::Size;
 /// What a function's memory operands can refer to.
 pub(super) struct Frame<'a> {
     cx: &'a Context<'a>,
-    objects: FxHashMap<Slot, &'a StackObject>,
     /// The embedded function's pointers, by their spelling.
     pointers: FxHashMap<String, Value>,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(cx: &'a Context<'a>, embedded: Option<&Context>) -> Frame<'a> {
-        let objects = cx.function().machine.iter().flat_map(|machine| &machine.stack_objects);
         let pointers = embedded.map(Context::function).into_iter().flat_map(|function| {
             let pointers = function.values.iter().filter(|(_, data)| data.ty.is_pointer());
             pointers.map(|(value, _)| (function.value_name(value), value))
         });
-        Frame {
-            cx,
-            objects: objects.map(|object| (object.slot, object)).collect(),
-            pointers: pointers.collect(),
-        }
+        Frame { cx, pointers: pointers.collect() }
     }
 
     pub fn footprint(&self, inst: Inst) -> Option<Footprint> {
@@ -161,7 +153,7 @@ impl<'a> Frame<'a> {
             Pointee::Global(name) => spelled(format!("@{}", irlens_ir::Quoted(name))).map(Region::Pointer),
             Pointee::IrConstant(text) => spelled(text.strip_prefix("ptr ")?.to_owned()).map(Region::Pointer),
             &Pointee::Slot(slot @ (Slot::Stack(_) | Slot::FixedStack(_))) => {
-                let object = self.objects.get(&slot);
+                let object = self.cx.function().stack_object(slot);
                 Some(Region::Slot {
                     slot,
                     place: object.filter(|_| matches!(slot, Slot::FixedStack(_))).map(|object| object.offset),
