@@ -78,7 +78,8 @@ impl LineIndex {
     /// The line without its line break; empty at the end of the text if there is no such line.
     pub fn line_span(&self, text: &str, line: u32) -> Span {
         let start = self.starts.get(line as usize).map_or(text.len(), |&start| start as usize);
-        let end = self.starts.get(line as usize + 1).map_or(text.len(), |&next| next as usize - 1);
+        let end =
+            self.starts.get(line.saturating_add(1) as usize).map_or(text.len(), |&next| next as usize - 1);
         Span::new(start, start + text[start..end].trim_end_matches('\r').len())
     }
 
