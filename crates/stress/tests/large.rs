@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use irlens_core::MAX_TEXT_BYTES;
+use irlens_core::{Document, MAX_TEXT_BYTES, Options};
 use irlens_stress::shapes::SHAPES;
 use irlens_stress::{Effort, analyse, read};
 
@@ -43,6 +43,15 @@ fn chains_of_a_hundred_thousand() {
 #[ignore = "slow without --release"]
 fn every_shape_with_its_steps_and_the_page() {
     SHAPES.iter().for_each(|(name, _)| on_small_stack(name, 6_000, Effort::Thorough));
+}
+
+#[test]
+fn a_function_of_over_a_million_instructions_is_not_analysed() {
+    let document =
+        Document::read(format!("define void @f() {{\n{}ret void\n}}", "fence seq_cst\n".repeat(1_000_000)));
+    let (function, options) = (document.function(0).unwrap(), Options::new("known-bits").unwrap());
+    let refusal = function.analyse(&options).err().unwrap();
+    assert_eq!(refusal.to_string(), "@f has 1000001 instructions, over the limit of 1000000");
 }
 
 #[test]

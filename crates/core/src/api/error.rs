@@ -6,7 +6,7 @@ use std::fmt;
 pub enum Error {
     /// An analysis, a switch, a value or a target that does not exist was asked for.
     Usage(String),
-    /// The text or the function has errors.
+    /// The text or the function has errors, or is past a limit.
     Input(String),
     /// The analysis needs SSA form, and the function is not in it.
     NotSsa(String),

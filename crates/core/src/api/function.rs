@@ -8,6 +8,9 @@ use crate::context::Context;
 use crate::meaning::like::likenesses;
 use crate::{analysis, check};
 
+/// An analysis needs up to 3 KB for each instruction, and wasm has 4 GB in all.
+const MOST_INSTRUCTIONS: usize = 1_000_000;
+
 /// A parsed function of a [`Document`].
 pub struct Function<'d> {
     pub(crate) document: &'d Document,
@@ -120,8 +123,16 @@ impl<'d> Function<'d> {
         errors.first().map_or(Ok(()), |error| Err(Error::Input(error.to_string())))
     }
 
-    /// Runs an analysis. It fails if the function has errors, or is not in the SSA form that it needs.
+    /// Runs an analysis. It fails if the function has errors, is not in the SSA form that the
+    /// analysis needs, or has more than a million instructions.
     pub fn analyse<'f>(&'f self, options: &'f Options) -> Result<Report<'f>, Error> {
+        let size = self.cx.function().insts.len();
+        if size > MOST_INSTRUCTIONS {
+            let name = self.name();
+            return Err(Error::Input(format!(
+                "@{name} has {size} instructions, over the limit of {MOST_INSTRUCTIONS}"
+            )));
+        }
         self.check()?;
         if options.about.needs_ssa && !self.is_ssa() {
             return Err(Error::NotSsa(format!(

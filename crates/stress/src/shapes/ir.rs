@@ -113,6 +113,23 @@ pub fn stack_slots(size: usize) -> String {
     function(format!("{body}  ret i64 %x{count}\n")).replacen("start:\n", &format!("start:\n{slots}"), 1)
 }
 
+/// The text's order is the reverse of the order in which the blocks run.
+pub fn diamonds_last_to_first(size: usize) -> String {
+    let count = size / 4;
+    let diamond = |n: usize| {
+        let next = n + 1;
+        format!(
+            "d{n}:\n  %old{n} = load i64, ptr %slot\n  br i1 %odd, label %set{n}, label %d{next}\n\
+             set{n}:\n  store i64 %old{n}, ptr %slot\n  br label %d{next}\n"
+        )
+    };
+    function(format!(
+        "  %slot = alloca i64\n  store i64 %x0, ptr %slot\n  %odd = trunc i64 %x0 to i1\n  br label %d0\n\
+         d{count}:\n  %r = load i64, ptr %slot\n  ret i64 %r\n{}",
+        (0..count).rev().map(diamond).collect::<String>()
+    ))
+}
+
 pub fn chained_blocks(size: usize) -> String {
     let body = repeat(size, |_, next| format!("  br label %b{next}\nb{next}:\n"));
     function(format!("{body}  %r = load i64, ptr %in\n  ret i64 %r\n"))

@@ -14,6 +14,7 @@ pub const SHAPES: &[(&str, Shape)] = &[
     ("nested loops", ir::nested_loops),
     ("one large switch", ir::large_switch),
     ("stack slots", ir::stack_slots),
+    ("diamonds, last to first", ir::diamonds_last_to_first),
     ("chained blocks", ir::chained_blocks),
     ("bare nested loops", ir::bare_nested_loops),
     ("irreducible cycles", ir::irreducible_cycles),
