@@ -28,8 +28,10 @@ const TOKEN = new RegExp(`(${Object.values(PATTERNS).join(")|(")})`, "g");
 const MARKS = new Map([...KINDS, "opcode"].map((kind) => [kind, Decoration.mark({ class: `tok-${kind}` })]));
 
 /** Words that may stand where the opcode is expected. */
-const BEFORE_OPCODE =
-  /^(?:tail|musttail|notail|frame-setup|frame-destroy|n[su]w|nusw|exact|disjoint|nneg|samesign|inbounds|nnan|ninf|nsz|arcp|contract|afn|reassoc|nofpexcept|nomerge|unpredictable|noconvergent)$/;
+const BEFORE_OPCODE = new Set(
+  `tail musttail notail frame-setup frame-destroy nsw nuw nusw exact disjoint nneg samesign inbounds nnan ninf
+  nsz arcp contract afn reassoc nofpexcept nomerge unpredictable noconvergent`.split(/\s+/),
+);
 
 /** Where the opcode may start: after the results, or at the start of a line without any. */
 function opcodeColumn(line: string): number {
@@ -44,7 +46,7 @@ function colour(view: EditorView): DecorationSet {
     let opcodeFrom = text.startsWith("define") ? 0 : opcodeColumn(text);
     for (const token of text.matchAll(TOKEN)) {
       let kind = KINDS.find((_, index) => token[index + 1] !== undefined) ?? "keyword";
-      if (token.index >= opcodeFrom && !BEFORE_OPCODE.test(token[0])) {
+      if (token.index >= opcodeFrom && !BEFORE_OPCODE.has(token[0])) {
         if (kind === "keyword") kind = "opcode";
         opcodeFrom = Number.POSITIVE_INFINITY;
       }

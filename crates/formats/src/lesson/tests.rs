@@ -100,12 +100,22 @@ fn faults_are_located() {
 fn markup_stays_text() {
     let markdown = "<script>a()</script>\n\n<b onclick=c>![d](https://example.com/e.png) [f](javascript:g()) \
                     [h](//example.com) [i](../j.md) [k](https://example.com) [l](m.md)";
-    let blocks: Vec<_> =
-        prose::blocks(markdown).into_iter().map(|(_, block)| format!("{block:?}\n")).collect();
+    let parts = prose::blocks(markdown).into_iter().flat_map(|(_, block)| match block {
+        Prose::Styled(Style::Paragraph, parts) => parts,
+        other => panic!("{other:?} is no paragraph"),
+    });
+    let shown: String = parts.filter(|part| part.text() != " ").map(|part| format!("{part:?}\n")).collect();
     expect![[r#"
-        Styled(Paragraph, [Text("<script>a()</script>\n")])
-        Styled(Paragraph, [Text("<b onclick=c>"), Styled(Plain, [Text("d")]), Text(" "), Styled(Plain, [Text("f")]), Text(" "), Styled(Plain, [Text("h")]), Text(" "), Styled(Plain, [Text("i")]), Text(" "), Styled(Link("https://example.com"), [Text("k")]), Text(" "), Styled(LessonLink("m"), [Text("l")])])
-    "#]].assert_eq(&blocks.concat());
+        Text("<script>a()</script>\n")
+        Text("<b onclick=c>")
+        Styled(Plain, [Text("d")])
+        Styled(Plain, [Text("f")])
+        Styled(Plain, [Text("h")])
+        Styled(Plain, [Text("i")])
+        Styled(Link("https://example.com"), [Text("k")])
+        Styled(LessonLink("m"), [Text("l")])
+    "#]]
+    .assert_eq(&shown);
 }
 
 #[test]
