@@ -1,10 +1,11 @@
-// Bundles the TypeScript into the site that Trunk is building.
+// Bundles the TypeScript and the styles into the site that Trunk is building.
 import { build } from "esbuild";
 
 await build({
   entryPoints: {
     "assets/boot": "web/boot/boot.ts",
     "assets/editor": "web/editor/index.ts",
+    "assets/styles": "web/styles/index.css",
     "assets/worker_loader": "web/boot/worker-loader.ts",
     "service-worker": "web/offline/service-worker.ts",
   },

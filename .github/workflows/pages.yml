@@ -26,6 +26,11 @@ jobs:
           path: ~/.cache/irlens-tools
           key: tools-${{ runner.os }}-${{ hashFiles('crates/xtask/src/tools.rs') }}
       - run: rustup update stable
+      - name: Install wasm-split
+        run: |
+          release=https://github.com/WebAssembly/binaryen/releases/download/version_121
+          curl --fail --location "$release/binaryen-version_121-x86_64-linux.tar.gz" | tar -xz -C "$RUNNER_TEMP"
+          echo "$RUNNER_TEMP/binaryen-version_121/bin" >> "$GITHUB_PATH"
       - run: cargo xtask dist
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { test } from "./support/copy";
+import { choose } from "./support/page";
 import { annotations, functionNamed, openLesson, replaceText, source, visit } from "./support/session";
 
 test.use({ serviceWorkers: "allow" });
@@ -39,6 +40,8 @@ test("after one visit the page, the draft and the lessons work with no network",
   await page.reload();
   await expect(source(page)).toContainText("@mine");
   await expect(annotations(page)).not.toBeEmpty();
+  await choose(page, "Names");
+  await expect(annotations(page)).toContainText("%bb0_");
   await openLesson(page, "Reading SSA and MIR");
 });
 

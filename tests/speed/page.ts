@@ -2,9 +2,9 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, delimiter } from "node:path";
-import { gzipSync } from "node:zlib";
 import { type Page, test } from "@playwright/test";
 import { choose, settled, source, TABS, visit } from "../browser/support/page";
+import { gzippedKilobytes, serve } from "../browser/support/server";
 
 const EDITS = 11;
 const STEPS = 41;
@@ -98,23 +98,19 @@ async function enter(page: Page, name: string) {
   await page.keyboard.press("End");
 }
 
-test("the first load", async ({ page, baseURL }) => {
-  const assets = readdirSync("dist").find((name) => name.startsWith("assets-"));
-  const files = new Set([
-    "index.html",
-    ...["worker_loader.js", "worker.js", "worker_bg.wasm"].map((file) => `${assets}/${file}`),
-  ]);
-  page.on("request", (request) => files.add(request.url().slice(baseURL.length) || "index.html"));
-  await visit(page);
+test("the first load", async ({ page }) => {
+  const site = await serve("dist");
+  await visit(page, site.url);
   await settled(page);
-  const sizes = Array.from(
-    files,
-    (file) => [basename(file), gzipSync(readFileSync(`dist/${file}`)).length / 1000] as const,
-  );
-  const parts = sizes.filter(([, size]) => size > 20).map(([file, size]) => `${file} ${size.toFixed(0)}`);
-  console.log(
-    `First load: ${sizes.reduce((sum, [, size]) => sum + size, 0).toFixed(0)} KB gzipped (${parts.join(", ")})`,
-  );
+  site.close();
+  const assets = readdirSync("dist").find((name) => name.startsWith("assets-"));
+  const all = readdirSync(`dist/${assets}`, { recursive: true }).filter((file) => file.includes("."));
+  const later = all.map((file) => `${assets}/${file}`).filter((file) => !site.requested.has(file));
+  for (const [when, files] of Object.entries({ "The first load": [...site.requested], Later: later })) {
+    const parts = files.map((file) => [basename(file), gzippedKilobytes("dist", [file])] as const);
+    const large = parts.filter(([, size]) => size > 20).map(([file, size]) => `${file} ${size}`);
+    console.log(`${when}: ${gzippedKilobytes("dist", files)} KB gzipped (${large.join(", ")})`);
+  }
 });
 
 for (const path of process.env.IRLENS_FILES ? process.env.IRLENS_FILES.split(delimiter) : [undefined]) {

@@ -4,7 +4,13 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { foldGutter, foldKeymap } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import {
+  Compartment,
+  EditorState,
+  type Extension,
+  Transaction,
+  type TransactionSpec,
+} from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -98,8 +104,12 @@ export class Editor {
   private readonly view: EditorView;
   private readonly undoHistory = new Compartment();
   private readonly dimming = new Compartment();
+  private isDimmed = false;
+  private readonly undrawn: TransactionSpec[] = [];
 
-  constructor(parent: Element, label: string, hint: string, report: Report, hover: Hover) {
+  constructor(parent: Element, label: string, hint: string, send: (event: object) => void, hover: Hover) {
+    // Serde reads this form with far less code than one with a tag among the fields.
+    const report: Report = ({ kind, ...fields }) => send({ [kind]: fields });
     const extensions = [
       lineNumbers(),
       foldGutter(),
@@ -127,11 +137,22 @@ export class Editor {
     return this.view.state.doc;
   }
 
+  /** A scene arrives in several parts. Drawing them together updates the DOM once. */
+  private drawSoon(part: TransactionSpec): void {
+    if (this.undrawn.push(part) === 1) queueMicrotask(() => this.draw());
+  }
+
+  /** Must come before a change of the text, since the parts have places in it. */
+  private draw(): void {
+    if (this.undrawn.length > 0) this.view.dispatch(...this.undrawn.splice(0));
+  }
+
   text(): string {
     return this.doc.toString();
   }
 
   replaceText(text: string): void {
+    this.draw();
     this.view.dispatch({
       changes: { from: 0, to: this.doc.length, insert: text },
       selection: { anchor: 0 },
@@ -141,6 +162,7 @@ export class Editor {
   }
 
   replaceRanges(edits: Edit[]): void {
+    this.draw();
     const changes = edits.map((edit) => ({ ...offsetsOf(this.doc, edit), insert: edit.text }));
     this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }
@@ -151,26 +173,28 @@ export class Editor {
   }
 
   setAnnotations(lines: Uint32Array, digests: Uint32Array, render: Render): void {
-    this.view.dispatch({ effects: setAnnotations(this.doc, lines, digests, render) });
+    this.drawSoon({ effects: setAnnotations(this.doc, lines, digests, render) });
   }
 
   setMarks(layer: string, marks: Mark[]): void {
-    this.view.dispatch({ effects: setMarks(this.doc, layer, marks) });
+    this.drawSoon({ effects: setMarks(this.doc, layer, marks) });
   }
 
   setProblems(problems: Problem[]): void {
     const diagnostics = problems.map(({ range, ...rest }) => ({ ...offsetsOf(this.doc, range), ...rest }));
-    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+    this.drawSoon(setDiagnostics(this.view.state, diagnostics));
   }
 
   setDimmed(dimmed: boolean): void {
+    if (dimmed === this.isDimmed) return;
+    this.isDimmed = dimmed;
     const attributes = dimmed ? EditorView.editorAttributes.of({ class: "dimmed" }) : [];
-    this.view.dispatch({ effects: this.dimming.reconfigure(attributes) });
+    this.drawSoon({ effects: this.dimming.reconfigure(attributes) });
   }
 
   scrollToLine(line: number, y: "nearest" | "start" | "center"): void {
     const yMargin = Math.min(3 * this.view.defaultLineHeight, this.view.scrollDOM.clientHeight / 4);
-    this.view.dispatch({ effects: EditorView.scrollIntoView(lineAt(this.doc, line).from, { y, yMargin }) });
+    this.drawSoon({ effects: EditorView.scrollIntoView(lineAt(this.doc, line).from, { y, yMargin }) });
   }
 
   select(range: Range): void {

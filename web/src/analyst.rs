@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use irlens_core::view::page::{Edit, Position, Reply, Request, Side, Stage};
+use irlens_core::view::page::{Edit, Reply, Request, Side, Stage};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use web_sys::{ErrorEvent, Worker};
@@ -74,10 +74,7 @@ impl Analyst {
         self.0.running.replace(Some(running));
         self.0.stage.take();
         for (side, text) in [(Side::Source, source), (Side::Other, other)] {
-            self.send(&Request::Edit(
-                side,
-                vec![Edit { start: Position::default(), end: Position::default(), text }],
-            ));
+            self.send(&Request::whole_text(side, text));
         }
     }
 

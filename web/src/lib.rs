@@ -6,6 +6,7 @@
 
 mod analyst;
 mod app;
+mod clipboard;
 mod editor;
 mod lessons;
 mod session;
@@ -14,6 +15,7 @@ mod storage;
 mod ui;
 mod worker;
 
+pub use app::first_visit;
 pub use worker::start_worker;
 
 pub fn start_app() {

@@ -5,10 +5,12 @@ pub mod lesson;
 pub mod link;
 mod place;
 
+use serde::{Deserialize, Serialize};
+
 pub use place::Place;
 
 /// The texts in the editors.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Code {
     pub source: String,
     /// What the Diff tab compares the source with.

@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 const SWITCH_PREFIX: &str = "switch.";
 
 /// What the page shows of a text. It is all names, which outlive releases as indices would not, and
 /// it may come from outside: whoever uses it passes over names that it does not know.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub function: Option<String>,
     /// Which of the functions of that name, from 0. A pass dump has many.

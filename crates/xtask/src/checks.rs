@@ -77,6 +77,7 @@ fn lint(shell: &mut Shell) -> Result<()> {
     shell.run("biome ci --error-on-warnings")?;
     shell.run("tsc")?;
     shell.run("tsc --project web/offline")?;
+    shell.run("tsc --project web/rehearsal")?;
     shell.run("tsc --project crates/wasm/npm --noEmit")?;
     // No registry that Rust or Node brings with it has actionlint.
     if shell.find("actionlint").is_some() || tools::ACTIONLINT.provide(shell).is_ok() {

@@ -5,6 +5,7 @@ mod checks;
 mod measure;
 mod packages;
 mod shell;
+mod shrink;
 mod site;
 mod tools;
 
@@ -60,7 +61,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::BenchPage { files } => measure::page(&mut shell, &files),
         Task::Conformance(passed) => measure::run(&shell, "conformance", &passed),
         Task::Npm(build) => packages::npm(&mut shell, build).map(drop),
-        Task::Seal => site::seal(),
+        Task::Seal => site::seal(&shell),
         Task::Test { only: Some(check) } => check.run(&mut shell),
         Task::Test { only: None } => checks::run_all(&mut shell),
     }

@@ -9,7 +9,7 @@ use clap::Args;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::shell::{Run, Shell};
-use crate::tools;
+use crate::{shrink, tools};
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Build {
@@ -25,23 +25,6 @@ pub fn serve(shell: &mut Shell, build: Build, port: u16) -> Result<()> {
 pub fn dist(shell: &mut Shell, build: Build) -> Result<()> {
     trunk(shell, "build --dist dist", build)?.run()?;
     eprintln!("The site is in dist/.");
-    if !build.dev {
-        report_first_load()?;
-    }
-    Ok(())
-}
-
-/// What a first visit downloads before it shows annotations, compressed as by `gzip -9`.
-fn report_first_load() -> Result<()> {
-    let mut total = 0;
-    for file in files_under(Path::new("dist"))? {
-        if file.extension().is_some_and(|extension| extension != "md") {
-            let bytes = miniz_oxide::deflate::compress_to_vec(&fs::read(&file)?, 9).len();
-            eprintln!("{:>6} KB  {}", bytes.div_ceil(1000), file.display());
-            total += bytes;
-        }
-    }
-    eprintln!("{:>6} KB  for the first load, gzipped", total.div_ceil(1000));
     Ok(())
 }
 
@@ -67,8 +50,11 @@ fn trunk(shell: &mut Shell, task: &str, build: Build) -> Result<Command> {
 
 /// Renames assets/ after a hash of the site, so that no cache can pair one build's page with
 /// another build's worker, and tells the service worker which files make up the build.
-pub fn seal() -> Result<()> {
+pub fn seal(shell: &Shell) -> Result<()> {
     let site = &PathBuf::from(env::var_os("TRUNK_STAGING_DIR").context("only Trunk runs this task")?);
+    if env::var("TRUNK_PROFILE")? == "release" {
+        shrink::shrink(shell, &site.join("assets"))?;
+    }
     let page = fs::read_to_string(site.join("index.html"))?;
     let mut hasher = Xxh3::new();
     hasher.update(page.as_bytes());

@@ -11,7 +11,7 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 pub struct Tool {
     package: &'static str,
-    version: &'static str,
+    pub version: &'static str,
     /// Where to get it, the quickest first.
     sources: &'static [Source],
 }

@@ -7,6 +7,7 @@ mod layout;
 mod paint;
 mod place;
 mod preferences;
+mod rehearsal;
 mod shown;
 mod sync;
 
@@ -22,6 +23,7 @@ pub use intent::{Dispatch, Intent};
 pub use keys::KEYS;
 use paint::Reveal;
 pub use preferences::Preferences;
+pub use rehearsal::first_visit;
 
 use crate::analyst::Analyst;
 use crate::editor::{self, Editor, HoverRequest, Scroll};
@@ -60,7 +62,7 @@ impl Component for App {
         let [source, other] =
             [Side::Source, Side::Other].map(|side| Rc::new(new_editor(side, &analyst, &dispatch)));
         let editors = (source.clone(), other.clone());
-        let first = &ui::EXAMPLES[0];
+        let first = &ui::FIRST_EXAMPLE;
         let session = Session::start(Page {
             texts: Callback::from(move |()| Texts { source: editors.0.text(), other: editors.1.text() }),
             show: dispatch.reform(Intent::Show),

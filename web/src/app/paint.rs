@@ -1,6 +1,5 @@
 //! Putting a scene into the editor: annotations, marks and underlines.
 
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use irlens_core::Severity;
@@ -46,12 +45,7 @@ impl App {
     }
 
     fn annotate(&self) {
-        let mut by_line = BTreeMap::<u32, [Rich; 2]>::new();
-        for (column, rows) in [&self.shown.listing.run_rows, &self.shown.listing.rows].into_iter().enumerate()
-        {
-            rows.iter().for_each(|(line, row)| by_line.entry(*line).or_default()[column] = row.clone());
-        }
-        let (lines, rows): (Vec<u32>, Vec<[Rich; 2]>) = by_line.into_iter().unzip();
+        let (lines, rows) = side_by_side([&self.shown.listing.run_rows, &self.shown.listing.rows]);
         let annotated: Vec<Mark> =
             lines.iter().map(|&line| Mark::Line { line, class: "annotated" }).collect();
         self.source.set_marks("annotated", &annotated);
@@ -88,6 +82,22 @@ impl App {
         };
         line.inspect(|&line| self.source.scroll_to_line(line, scroll));
     }
+}
+
+/// The lines that either column has a row for, in order, and both rows of each.
+fn side_by_side(columns: [&[(u32, Rich)]; 2]) -> (Vec<u32>, Vec<[Rich; 2]>) {
+    let (mut lines, mut rows) = (Vec::new(), Vec::<[Rich; 2]>::new());
+    for (column, own) in columns.into_iter().enumerate() {
+        for (line, row) in own {
+            let index = lines.binary_search(line).unwrap_or_else(|index| {
+                lines.insert(index, *line);
+                rows.insert(index, Default::default());
+                index
+            });
+            rows[index][column] = row.clone();
+        }
+    }
+    (lines, rows)
 }
 
 /// Assumptions are listed under the editor, but are no faults to underline.

@@ -4,7 +4,7 @@ use irlens_core::view::page::{Edit, Position, Range};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
     /// Any change of the text, the page's own included. The edits all refer to the text before
     /// them, and every line break in them is `\n`. `is_whole` says that nothing of that text is left.

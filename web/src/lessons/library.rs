@@ -3,44 +3,53 @@
 use irlens_core::view::CATALOG;
 use irlens_core::view::page::{DIFF_TAB, tabs};
 use irlens_formats::Place;
-use irlens_formats::lesson::{Lesson, Listed, read_catalogue};
+use irlens_formats::lesson::{Lesson, Listed};
 use irlens_formats::link::LessonSource;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Response;
 
+use super::reader::Reader;
 use crate::site;
 
 /// Beside index.html, where a host can add files without building anything.
 const HOSTED_FOLDER: &str = "lessons";
 
-pub fn built_in() -> Vec<Listed> {
-    read_catalogue(include_str!("../../lessons/index.md"))
+const BUILT_IN: &str = include_str!("../../lessons/index.md");
+
+/// The built-in lessons, or a message for the user.
+pub async fn built_in() -> Result<Vec<Listed>, String> {
+    Ok(Reader::load().await?.catalogue(BUILT_IN))
 }
 
 pub async fn hosted() -> Vec<Listed> {
-    read_catalogue(&fetch(&format!("{HOSTED_FOLDER}/index.md")).await.unwrap_or_default())
+    let catalogue = fetch(&format!("{HOSTED_FOLDER}/index.md")).await.unwrap_or_default();
+    Reader::load().await.map(|reader| reader.catalogue(&catalogue)).unwrap_or_default()
 }
 
-/// The lesson, or a message for the user.
-pub async fn load(source: &LessonSource) -> Result<Lesson, String> {
+/// The lesson and the built-in one that follows it, or a message for the user.
+pub async fn load(source: &LessonSource) -> Result<(Lesson, Option<LessonSource>), String> {
+    let reader = Reader::load().await?;
+    let built_in = reader.catalogue(BUILT_IN).into_iter().map(|listed| LessonSource::Named(listed.name));
+    let mut from_this_on = built_in.skip_while(|other| other != source);
+    let is_built_in = from_this_on.next().is_some();
     let markdown = match source {
         LessonSource::Markdown(markdown) => markdown.clone(),
-        LessonSource::Named(name) => fetch(&address_of(name)).await.ok_or_else(|| {
+        LessonSource::Named(name) => fetch(&address_of(name, is_built_in)).await.ok_or_else(|| {
             format!(
                 "The lesson “{name}” could not be loaded. This site may not have it, or you may be offline."
             )
         })?,
     };
     let refuse = |cause: String| format!("This lesson cannot be opened. See its {cause}.");
-    let lesson = Lesson::read(&markdown).map_err(|error| refuse(error.to_string()))?;
+    let lesson = reader.lesson(&markdown).map_err(refuse)?;
     for stage in &lesson.stages {
         let mut places = stage.reveal.iter().map(|reveal| &reveal.place).chain([&stage.place]);
         places
             .try_for_each(check_names)
             .map_err(|cause| refuse(format!("stage “{}”: {cause}", stage.title)))?;
     }
-    Ok(lesson)
+    Ok((lesson, from_this_on.next()))
 }
 
 /// The page passes over names that it does not know, which would hide an author's slip.
@@ -62,8 +71,8 @@ fn check_names(place: &Place) -> Result<(), String> {
     Ok(())
 }
 
-fn address_of(name: &str) -> String {
-    if built_in().iter().any(|listed| listed.name == name) {
+fn address_of(name: &str, is_built_in: bool) -> String {
+    if is_built_in {
         site::asset_url(&format!("lessons/{name}.md"))
     } else {
         format!("{HOSTED_FOLDER}/{name}.md")

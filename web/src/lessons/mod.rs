@@ -4,6 +4,7 @@ mod library;
 mod menu;
 mod panel;
 mod prose;
+mod reader;
 
 pub(crate) use library::load;
 pub use menu::LessonMenu;

@@ -5,7 +5,7 @@ use irlens_formats::link::LessonSource;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{library, prose};
+use super::prose;
 use crate::session::{OpenLesson, Session, is_embedded, use_session};
 
 #[derive(Properties, Clone, PartialEq)]
@@ -80,19 +80,14 @@ fn navigation(session: &Session, open: &OpenLesson) -> Html {
             <span>{format!("{} of {count}", open.stage + 1)}</span>
             if open.stage + 1 < count {
                 <button type="button" onclick={go(&open.source, open.stage + 1)}>{"Next stage"}</button>
-            } else if let Some(next) = next_lesson(&open.source) {
-                <button type="button" onclick={go(&next, 0)}>{"Next lesson"}</button>
+            } else if let Some(next) = &open.next {
+                <button type="button" onclick={go(next, 0)}>{"Next lesson"}</button>
             }
             if !is_embedded() {
                 <button type="button" aria-label="Close the lesson" onclick={move |_| closing.close_lesson()}>{"×"}</button>
             }
         </div>
     }
-}
-
-fn next_lesson(source: &LessonSource) -> Option<LessonSource> {
-    let sources = library::built_in().into_iter().map(|listed| LessonSource::Named(listed.name));
-    sources.skip_while(|other| other != source).nth(1)
 }
 
 fn prediction_form(session: &Session, prediction: &UseStateHandle<String>) -> Html {

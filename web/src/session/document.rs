@@ -58,6 +58,8 @@ pub(super) enum KeptIn {
 pub(crate) struct OpenLesson {
     pub source: LessonSource,
     pub lesson: Rc<Lesson>,
+    /// The built-in lesson that follows it.
+    pub next: Option<LessonSource>,
     pub stage: usize,
     pub revealed: bool,
 }

@@ -2,8 +2,9 @@ use js_sys::Date;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use super::{DialogButton, Session, SessionProps};
+use super::{Session, SessionProps};
 use crate::storage::drafts::{KEPT, Summary};
+use crate::ui::DialogButton;
 
 #[function_component]
 pub fn DraftMenu(SessionProps { session }: &SessionProps) -> Html {

@@ -4,7 +4,6 @@
 //! *document*, and a document is saved only to a draft of its own, so opening one thing can never
 //! destroy another.
 
-mod dialog;
 mod document;
 mod draft_menu;
 mod history;
@@ -25,7 +24,6 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::storage::drafts::Drafts;
-pub use dialog::DialogButton;
 use document::Document;
 pub(crate) use document::OpenLesson;
 pub use document::Texts;

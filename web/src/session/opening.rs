@@ -134,13 +134,17 @@ impl Session {
     }
 
     async fn read_lesson(&self, source: LessonSource, stage: usize) -> Option<Opened> {
-        let lesson = match self.lesson().filter(|open| open.source == source) {
-            Some(open) => open.lesson,
-            None => lessons::load(&source).await.map_err(|message| self.notify(message)).ok()?.into(),
+        let (lesson, next) = match self.lesson().filter(|open| open.source == source) {
+            Some(open) => (open.lesson, open.next),
+            None => {
+                let (lesson, next) =
+                    lessons::load(&source).await.map_err(|message| self.notify(message)).ok()?;
+                (lesson.into(), next)
+            }
         };
         let stage = stage.min(lesson.stages.len() - 1);
         let link = Link { content: Content::Lesson { source: source.clone(), stage }, embedded: false };
-        let open = OpenLesson { source, lesson, stage, revealed: false };
+        let open = OpenLesson { source, lesson, next, stage, revealed: false };
         let (code, place) = (&open.current().code, open.current().place.clone());
         let texts = Texts::new(&code.source, &code.other);
         let fragment = link.encode().unwrap_or_default();

@@ -1,13 +1,15 @@
 //! Making links and the snippet that embeds one.
 
-use gloo::utils::window;
+use irlens_core::view::page::DIFF_TAB;
 use irlens_formats::Code;
 use irlens_formats::link::{Content, Link, LinkError, MAX_TEXT_BYTES};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlAnchorElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{DialogButton, Place, Session, SessionProps, history};
+use super::{Place, Session, SessionProps, history};
+use crate::clipboard;
+use crate::ui::DialogButton;
 
 /// Some mail and chat programs cut links that are longer.
 const COMFORTABLE_LENGTH: usize = 8000;
@@ -51,7 +53,7 @@ impl Session {
                 Content::Code(texts.to_code(), place)
             }
             Scope::Function => {
-                let other = if place.tab == "diff" { self.texts().other.into() } else { String::new() };
+                let other = if place.tab == DIFF_TAB { self.texts().other.into() } else { String::new() };
                 Content::Code(Code { source: function?.to_owned(), other }, Place { copy: 0, ..place })
             }
             Scope::Stage | Scope::Lesson => {
@@ -156,8 +158,7 @@ fn Copyable(CopyableProps { label, action, text }: &CopyableProps) -> Html {
     let copy = use_callback((field.clone(), text.clone()), move |_: MouseEvent, (field, text)| {
         let (field, text, setter) = (field.cast::<HtmlInputElement>(), text.clone(), setter.clone());
         spawn_local(async move {
-            let allowed = window().is_secure_context();
-            if allowed && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok() {
+            if clipboard::copy(&text).await {
                 return setter.set((text, "Copied."));
             }
             field.inspect(|field| field.select());

@@ -4,7 +4,6 @@
 //! starts a new draft, so tabs cannot destroy each other's work.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{from_value, to_value};
@@ -42,7 +41,7 @@ pub struct Summary {
 
 pub struct Drafts {
     database: Database,
-    owned: RefCell<BTreeSet<String>>,
+    owned: RefCell<Vec<String>>,
 }
 
 impl Drafts {
@@ -80,10 +79,12 @@ impl Drafts {
 
     /// Whether this tab may write to the draft from now on.
     pub async fn claim(&self, id: &str) -> bool {
-        let owned = self.owned.borrow().contains(id);
-        let claimed = owned || locks::claim(id).await;
+        if self.owned.borrow().iter().any(|owned| owned == id) {
+            return true;
+        }
+        let claimed = locks::claim(id).await;
         if claimed {
-            self.owned.borrow_mut().insert(id.to_owned());
+            self.owned.borrow_mut().push(id.to_owned());
         }
         claimed
     }

@@ -28,7 +28,7 @@ pub fn halted(cause: Option<&str>, dispatch: &Dispatch) -> Html {
     html! {
         <div class="activity" role="alert">
             if let Some(cause) = cause {
-                <span>{"The analysis stopped on a fault in IR Lens. Your text is safe. "}<span class="code">{cause}</span></span>
+                <span>{"The analysis stopped. Your text is safe. "}<span class="code">{cause}</span></span>
             } else {
                 <span>{"The analysis was cancelled."}</span>
             }

@@ -1,6 +1,5 @@
 //! Bits as cells in nibbles, with long runs folded.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use irlens_core::view::{self, Bits, Rich, Selected, Selection};
@@ -17,17 +16,24 @@ const MOST_GROUPS: usize = 64;
 
 /// For each width, the values that must fold alike so that their bits stand in columns.
 #[derive(Default)]
-pub(super) struct Folds(BTreeMap<usize, Vec<Range<usize>>>);
+pub(super) struct Folds(Vec<(usize, Vec<Range<usize>>)>);
 
 impl Folds {
     pub fn shared_by<'a>(texts: impl Iterator<Item = &'a Rich>) -> Folds {
-        let mut by_width = BTreeMap::<usize, Vec<&Bits>>::new();
-        for piece in texts.flat_map(|rich| &rich.0) {
-            if let view::Piece::Bits(bits) = piece {
-                by_width.entry(bits.cells.len()).or_default().push(bits);
-            }
+        let pieces = texts.flat_map(|rich| &rich.0);
+        let mut left: Vec<&Bits> = pieces
+            .filter_map(|piece| if let view::Piece::Bits(bits) = piece { Some(bits) } else { None })
+            .collect();
+        let mut folds = Vec::new();
+        while let Some(width) = left.first().map(|bits| bits.cells.len()) {
+            let alike: Vec<&Bits> = left.extract_if(.., |bits| bits.cells.len() == width).collect();
+            folds.push((width, groups(width, &alike)));
         }
-        Folds(by_width.into_iter().map(|(width, all)| (width, groups(width, &all))).collect())
+        Folds(folds)
+    }
+
+    fn of_width(&self, width: usize) -> Option<Vec<Range<usize>>> {
+        self.0.iter().find(|(own, _)| *own == width).map(|(_, groups)| groups.clone())
     }
 }
 
@@ -88,7 +94,7 @@ pub(super) fn cells(bits: &Bits, selection: Option<&Selection>, folds: &Folds) -
         ..=4 => Piece::group("nibble", group.clone().rev().map(|bit| piece(bit..bit + 1)).collect()),
         _ => Piece::group("nibble folded", vec![piece(group.clone())]),
     };
-    let groups = folds.0.get(&width).cloned().unwrap_or_else(|| groups(width, &[bits]));
+    let groups = folds.of_width(width).unwrap_or_else(|| groups(width, &[bits]));
     let undrawn = groups.last().map(|last| width - last.end).filter(|&undrawn| undrawn > 0);
     let more = undrawn.map(|undrawn| Piece::text("nibble faint", format!("{undrawn} more…")));
     Piece::group("bits", more.into_iter().chain(groups.iter().rev().map(group)).collect())

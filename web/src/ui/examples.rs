@@ -1,10 +1,11 @@
-//! Ways to get a text into the editor: the examples, and a file.
+//! The examples in web/examples/, and their menu.
 
-use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::session::{DialogButton, Origin, Place, Session, SessionProps};
+use super::DialogButton;
+use crate::session::{Origin, Place, Session, SessionProps};
 
+#[derive(Clone, Copy)]
 pub struct Example {
     title: &'static str,
     note: &'static str,
@@ -15,8 +16,7 @@ pub struct Example {
 
 macro_rules! examples {
     ($($file:literal: $title:literal, $note:literal, $view:expr;)*) => {
-        /// The first is what a first visit shows.
-        pub const EXAMPLES: &[Example] = &[$(Example {
+        const EXAMPLES: &[Example] = &[$(Example {
             title: $title,
             note: $note,
             view: &$view,
@@ -40,6 +40,9 @@ examples! {
     "passes.txt": "What each pass changed", "Diff · a -print-after-all dump", [("tab", "diff")];
 }
 
+/// What a first visit shows.
+pub const FIRST_EXAMPLE: Example = EXAMPLES[0];
+
 impl Example {
     pub fn place(&self) -> Place {
         Place::from_fields(self.view.iter().copied())
@@ -48,10 +51,10 @@ impl Example {
 
 #[function_component]
 pub fn ExampleMenu(SessionProps { session }: &SessionProps) -> Html {
-    let content = use_callback(
-        session.clone(),
-        |close: Callback<()>, session| html!(<ul class="sheet-list catalogue">{for EXAMPLES.iter().map(|example| choice(example, session, &close))}</ul>),
-    );
+    let content = use_callback(session.clone(), |close: Callback<()>, session| {
+        let choices = EXAMPLES.iter().map(|example| choice(example, session, &close));
+        html!(<ul class="sheet-list catalogue">{for choices}</ul>)
+    });
     html!(<DialogButton label="Examples" {content} />)
 }
 
@@ -59,24 +62,4 @@ fn choice(example: &'static Example, session: &Session, close: &Callback<()>) ->
     let session = session.clone();
     let onclick = close.reform(move |_| session.open(example.text.into(), Origin::Example, example.place()));
     html!(<li><button type="button" class="sheet-choice" {onclick}>{example.title}{" "}<small>{example.note}</small></button></li>)
-}
-
-#[derive(Properties, PartialEq)]
-pub struct OpenProps {
-    pub label: AttrValue,
-    pub on_file: Callback<File>,
-}
-
-#[function_component]
-pub fn OpenButton(OpenProps { label, on_file }: &OpenProps) -> Html {
-    let (input, on_file) = (use_node_ref(), on_file.clone());
-    let onchange = move |change: Event| {
-        let input: HtmlInputElement = change.target_unchecked_into();
-        input.files().and_then(|files| files.get(0)).into_iter().for_each(|file| on_file.emit(file));
-        // Otherwise choosing the same file again, after a rebuild, would be no change.
-        input.set_value("");
-    };
-    let chooser = input.clone();
-    let onclick = move |_| chooser.cast::<HtmlInputElement>().iter().for_each(|input| input.click());
-    html!(<><button type="button" {onclick}>{label}</button><input type="file" hidden=true ref={input} {onchange} /></>)
 }

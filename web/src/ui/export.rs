@@ -3,15 +3,14 @@
 use std::rc::Rc;
 
 use gloo::file::{Blob, ObjectUrl};
-use gloo::utils::window;
 use irlens_core::Language;
 use irlens_core::view::page::{Export, Pane, Reply, Request, Status, View};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::rich;
+use super::{DialogButton, rich};
 use crate::analyst::Analyst;
-use crate::session::DialogButton;
+use crate::clipboard;
 
 /// Bytes of a text that the preview shows.
 const PREVIEW: usize = 20_000;
@@ -100,8 +99,7 @@ fn Exported(ExportedProps { text, file }: &ExportedProps) -> Html {
     let copy = move |_| {
         let (text, setter) = (copied.clone(), setter.clone());
         spawn_local(async move {
-            let is_copied = window().is_secure_context()
-                && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok();
+            let is_copied = clipboard::copy(&text).await;
             setter.set(if is_copied { "Copied." } else { "The browser refused. Download it instead." });
         });
     };

@@ -3,9 +3,8 @@
 use irlens_core::view::{self, Bits, Rich, Tone};
 use yew::prelude::*;
 
-use super::rich;
+use super::{DialogButton, rich};
 use crate::app::KEYS;
-use crate::session::DialogButton;
 
 const COMMANDS: &[(&str, &str)] = &[
     ("IR from C or C++", "clang -O2 -S -emit-llvm -fno-discard-value-names f.c -o f.ll"),

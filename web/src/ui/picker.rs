@@ -7,10 +7,9 @@ use irlens_core::view::Action;
 use irlens_core::view::page::{Facts, FunctionName, Listed, Status};
 use yew::prelude::*;
 
-use super::Icon;
 use super::choices::{Choice, Choices};
+use super::{DialogButton, Icon};
 use crate::app::{Dispatch, Intent};
-use crate::session::DialogButton;
 
 #[derive(Properties, PartialEq)]
 pub struct PickerProps {

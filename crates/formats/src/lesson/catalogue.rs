@@ -1,8 +1,10 @@
 //! The list of a site's lessons: a Markdown file with links to them under `##` headings.
 
+use serde::{Deserialize, Serialize};
+
 use super::prose::{self, Prose, Style};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listed {
     /// The heading above the link; empty if there is none.
     pub topic: String,

@@ -8,6 +8,8 @@ mod tests;
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 pub use catalogue::{Listed, read_catalogue};
 pub use prose::{Prose, Style};
 pub use read::is_lesson;
@@ -17,14 +19,14 @@ use crate::{Code, Place};
 pub const MAX_BYTES: usize = 1 << 20;
 pub const MAX_STAGES: usize = 100;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
     pub title: String,
     /// Never empty.
     pub stages: Vec<Stage>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stage {
     pub title: String,
     pub code: Code,
@@ -34,7 +36,7 @@ pub struct Stage {
     pub reveal: Option<Reveal>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reveal {
     pub place: Place,
     pub answers: Vec<Answer>,
@@ -42,7 +44,7 @@ pub struct Reveal {
 }
 
 /// A line whose annotation answers the question. The lesson only points; the analysis answers.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
     /// How the line starts.
     pub line: String,

@@ -2,17 +2,18 @@
 //! description, and a link leads to the web or to a lesson or is none.
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
+use serde::{Deserialize, Serialize};
 
 /// Deeper structure is flattened, so that walking the tree cannot overflow the stack.
 const MAX_DEPTH: usize = 16;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Prose {
     Text(String),
     Styled(Style, Vec<Prose>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Style {
     Paragraph,
     Heading(u8),

@@ -46,6 +46,14 @@ pub enum Request {
     Export(Box<View>, Export),
 }
 
+impl Request {
+    /// Replaces all that a side holds.
+    pub fn whole_text(side: Side, text: String) -> Request {
+        let end = Position { line: u32::MAX, column: u32::MAX };
+        Request::Edit(side, vec![Edit { start: Position::default(), end, text }])
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     /// The page's count of edits, which the scene repeats.
