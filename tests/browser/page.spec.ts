@@ -12,6 +12,7 @@ import {
   pane,
   paste,
   press,
+  replaceText,
   sentence,
   settled,
   source,
@@ -198,6 +199,29 @@ test("a long run shows progress and can be cancelled, and the page goes on", asy
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
+test("a late answer about a text that was replaced is not shown", async ({ page }) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    const held = [];
+    Worker.prototype.postMessage = function (message) {
+      held.push(message);
+      const release = () => held.splice(0).map((message) => post.call(this, message));
+      if (document.body.hasAttribute("data-hold")) addEventListener("release", release);
+      else release();
+    };
+  });
+  await start(page, "Names", functionNamed("old"));
+  await page.evaluate(() => document.body.toggleAttribute("data-hold"));
+  await page.getByRole("tab", { name: "Known bits" }).click();
+  await replaceText(page, "define void @new() {\n  %x = nonsense\n}\n");
+  await page.evaluate(() => {
+    document.body.toggleAttribute("data-hold");
+    dispatchEvent(new Event("release"));
+  });
+  await settled(page);
+  await expect(explanation(page)).toContainText("Paste LLVM IR or MIR");
+});
+
 test("a panic in the worker is reported, and the text stays", async ({ page }) => {
   // A message that the worker cannot decode makes it panic as a fault in an analysis would.
   await page.addInitScript(() => {
@@ -210,7 +234,7 @@ test("a panic in the worker is reported, and the text stays", async ({ page }) =
   await start(page, "Names", text);
   await page.evaluate(() => document.body.toggleAttribute("data-garble"));
   await page.getByRole("tab", { name: "Known bits" }).click();
-  await expect(page.getByRole("alert")).toContainText(/stopped on a fault.*panicked/s);
+  await expect(page.getByRole("alert")).toContainText(/text is safe.*panicked/s);
   await expect(source(page)).toContainText("@mine");
   await page.evaluate(() => document.body.toggleAttribute("data-garble"));
   await button(page, "Try again").click();

@@ -27,7 +27,6 @@ pub struct Shown {
 impl Shown {
     pub fn absorb(&mut self, scene: Scene) {
         self.is_broken = scene.listing.is_none();
-        self.has_result |= !self.is_broken;
         self.picked = scene.picked.map(Rc::new);
         update(&mut self.functions, scene.functions);
         update(&mut self.status, scene.status);

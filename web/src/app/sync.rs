@@ -157,6 +157,7 @@ impl App {
         self.shown.absorb(scene);
         // What is painted follows later edits, while these lines and columns would not.
         if is_fresh {
+            self.shown.has_result |= !self.shown.is_broken;
             self.paint();
             self.scroll(is_last);
         }

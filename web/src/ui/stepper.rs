@@ -34,7 +34,11 @@ pub fn Stepper(props: &StepperProps) -> Html {
     };
     let (can_go_back, can_go_on) = (step != Some(0), step.is_some());
     let count = format!("{}{}", stepping.count, if stepping.is_cut { "+" } else { "" });
-    let progress = step.map_or_else(|| counted(stepping.count, "step"), |taken| format!("{taken} / {count}"));
+    let progress = match step {
+        Some(taken) => format!("{taken} / {count}"),
+        None if stepping.is_cut => format!("{count} steps"),
+        None => counted(stepping.count, "step"),
+    };
     let slide =
         dispatch.reform(|input: InputEvent| Intent::Step(Motion::To(value_of(input).parse().unwrap_or(0))));
     html! {
