@@ -4,6 +4,9 @@
 //! predecessor, and walks memory again from there. A predecessor has the value, or leads to another
 //! join, or ends the search. Nothing changes until every path is known to have it.
 
+use std::collections::VecDeque;
+use std::vec;
+
 use irlens_ir::{Block, Inst};
 use rustc_hash::FxHashMap;
 
@@ -48,6 +51,8 @@ struct Search {
     by_block: FxHashMap<Block, usize>,
     /// The join whose predecessors are being asked.
     current: usize,
+    /// How many predecessors the joins that were entered have.
+    paths: usize,
     /// In this search one predecessor may lack the value, but none may lead to another join.
     may_move: bool,
     moved_to: Option<Block>,
@@ -102,6 +107,7 @@ impl Pass<'_> {
             joins: Vec::new(),
             by_block: FxHashMap::default(),
             current: 0,
+            paths: 0,
             may_move,
             moved_to: None,
         };
@@ -120,29 +126,38 @@ impl Pass<'_> {
         outcome.map(|()| search)
     }
 
+    /// The joins take turns, a predecessor each. One path that fails ends the search, and so it is
+    /// found without first asking every predecessor of a wide join.
     fn ask_joins(&mut self, search: &mut Search) -> Result<(), Obstacle> {
-        let (mut paths, mut not_visited) = (0, None);
-        while let Some(&Join { block, number, .. }) = search.joins.get(search.current) {
-            // The first join is always asked, so that each load has its own account of why it stays.
-            if let Some(&obstacle) = self.dead_ends.get(&(block, number)).filter(|_| search.current > 0) {
-                return Err(obstacle);
+        let mut not_visited = None;
+        let mut turns = VecDeque::from([(0, None)]);
+        while let Some((index, left)) = turns.pop_front() {
+            search.current = index;
+            let mut left = left.map_or_else(|| self.enter_join(search), Ok)?;
+            let Some(from) = left.next() else { continue };
+            turns.push_back((index, Some(left)));
+            if self.finished.contains(from) {
+                let known = search.joins.len();
+                let input = self.input_from(search, from)?;
+                search.joins[index].inputs.push((from, input));
+                turns.extend((known..search.joins.len()).map(|new| (new, None)));
+            } else {
+                not_visited = Some(from);
             }
-            let predecessors = self.open_predecessors(block).ok_or(Obstacle::NoPhi(block))?;
-            paths += predecessors.len();
-            if paths > MOST_PATHS {
-                return Err(Obstacle::TooFar);
-            }
-            for from in predecessors {
-                if self.finished.contains(from) {
-                    let input = self.input_from(search, from)?;
-                    search.joins[search.current].inputs.push((from, input));
-                } else {
-                    not_visited = Some(from);
-                }
-            }
-            search.current += 1;
         }
         not_visited.map_or(Ok(()), |from| Err(Obstacle::NotVisited(from)))
+    }
+
+    /// The predecessors of the current join, if it is worth asking them.
+    fn enter_join(&self, search: &mut Search) -> Result<vec::IntoIter<Block>, Obstacle> {
+        let Join { block, number, .. } = search.joins[search.current];
+        // The first join is always asked, so that each load has its own account of why it stays.
+        if let Some(&obstacle) = self.dead_ends.get(&(block, number)).filter(|_| search.current > 0) {
+            return Err(obstacle);
+        }
+        let predecessors = self.open_predecessors(block).ok_or(Obstacle::NoPhi(block))?;
+        search.paths += predecessors.len();
+        if search.paths > MOST_PATHS { Err(Obstacle::TooFar) } else { Ok(predecessors.into_iter()) }
     }
 
     fn join(

@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::rc::Rc;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use irlens_ir::{Block, FloatPredicate, Int, Name, Opcode, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -85,6 +85,8 @@ pub(super) struct Table<'a> {
     cx: &'a Context<'a>,
     entries: PrimaryMap<Number, Entry>,
     known: FxHashMap<Rc<Expression>, Number>,
+    /// A term has one type, so these need no hashing.
+    uniques: SecondaryMap<Term, Option<Number>>,
     labels: u32,
 }
 
@@ -117,11 +119,16 @@ impl<'a> Table<'a> {
     pub fn new(cx: &'a Context<'a>) -> Table<'a> {
         let count = cx.meaning().term_count();
         let known = FxHashMap::with_capacity_and_hasher(count, Default::default());
-        Table { cx, entries: PrimaryMap::with_capacity(count), known, labels: 0 }
+        let uniques = SecondaryMap::with_capacity(count);
+        Table { cx, entries: PrimaryMap::with_capacity(count), known, uniques, labels: 0 }
     }
 
     pub fn number(&mut self, expression: Expression) -> Number {
-        if let Some(&number) = self.known.get(&expression) {
+        let known = match expression.operator {
+            Operator::Unique(term) => self.uniques[term],
+            _ => self.known.get(&expression).copied(),
+        };
+        if let Some(number) = known {
             return number;
         }
         let function = self.cx.function();
@@ -133,7 +140,10 @@ impl<'a> Table<'a> {
         let home = homes.max_by_key(|&block| self.cx.dominators().depth(block)).unwrap_or(function.entry());
         let address = self.address_of(&expression);
         let (number, expression) = (self.entries.next_key(), Rc::new(expression));
-        self.known.insert(expression.clone(), number);
+        match expression.operator {
+            Operator::Unique(term) => self.uniques[term] = Some(number),
+            _ => drop(self.known.insert(expression.clone(), number)),
+        }
         let address = address.unwrap_or(Address { root: number, offset: 0 });
         self.entries.push(Entry { expression, address, home, label: None })
     }
