@@ -69,7 +69,10 @@ impl<'a> Builder<'a> {
         self.function.values.reserve(lines);
         self.function.operands.reserve(2 * lines);
         self.function.mentions.reserve(2 * lines);
+        self.function.blocks.reserve(lines / 6);
+        self.labels.reserve(lines / 6);
         self.names.reserve(lines);
+        self.constants.reserve(lines / 8);
     }
 
     pub fn constant(&mut self, ty: Type, constant: Constant, span: Span) -> Value {

@@ -62,7 +62,8 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn spelled(&self) -> &'a str {
-        &self.text[self.span.range()]
+        // Indexing could panic, and so would be compiled in even where the text is not used.
+        self.text.get(self.span.range()).unwrap_or_default()
     }
 
     #[inline]

@@ -43,26 +43,42 @@ pub fn clean(pasted: &str) -> Cleaned {
     let mut text = invisible::replace(pasted);
     blank(margins::line_numbers(&text), &mut text);
 
-    // Clean text has none of these marks, and takes only this scan and the one for prose.
-    let is_marked = |content: &str| matches!(content.as_bytes(), [b'>' | b'`' | b'~' | b'+', ..]);
-    if lines(&text).any(|line| is_marked(line.content) || diff::is_sign_of_diff(line.content)) {
-        blank(margins::quote_marks(&text), &mut text);
-        let snippets = fences::snippets(&text);
-        let mut blanks = fences::around(&snippets, text.len());
-        for (index, snippet) in snippets.iter().enumerate() {
-            if snippets.len() > 1 {
-                found.headings.push((snippet.start as u32, format!("Snippet {}", index + 1).into()));
-            }
-            blanks.extend(diff::marks(&text, snippet.clone(), &mut found.diagnostics));
-        }
-        blank(blanks, &mut text);
+    // Clean text has no marks, and so is done in one scan.
+    let mut has_marks = false;
+    let unmarked = lines(&text).take_while(|line| {
+        has_marks = is_marked(line.content);
+        !has_marks
+    });
+    let mut prose = prose::headings_and_prose(unmarked, &mut found);
+    if has_marks {
+        found = unwrap_snippets(&mut text);
+        prose = prose::headings_and_prose(lines(&text), &mut found);
     }
-
-    blank(prose::headings_and_prose(&text, &mut found), &mut text);
+    blank(prose, &mut text);
     found.headings.arrange_by_key(|&(offset, _)| offset);
     if let Cow::Owned(text) = text {
         found.text = Some(text);
     }
+    found
+}
+
+/// Whether a line shows that its text is quoted, fenced or a diff.
+fn is_marked(content: &str) -> bool {
+    matches!(content.as_bytes(), [b'>' | b'`' | b'~' | b'+', ..]) || diff::is_sign_of_diff(content)
+}
+
+fn unwrap_snippets(text: &mut Cow<str>) -> Cleaned {
+    let mut found = Cleaned::default();
+    blank(margins::quote_marks(text), text);
+    let snippets = fences::snippets(text);
+    let mut blanks = fences::around(&snippets, text.len());
+    for (index, snippet) in snippets.iter().enumerate() {
+        if snippets.len() > 1 {
+            found.headings.push((snippet.start as u32, format!("Snippet {}", index + 1).into()));
+        }
+        blanks.extend(diff::marks(text, snippet.clone(), &mut found.diagnostics));
+    }
+    blank(blanks, text);
     found
 }
 

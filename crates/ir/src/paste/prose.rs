@@ -6,7 +6,7 @@
 use super::shape::{self, MACHINE_DUMP_END, MACHINE_DUMP_START, first_word};
 use super::{Blanks, Cleaned};
 use crate::Diagnostic;
-use crate::lines::lines;
+use crate::lines::Line;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
@@ -16,14 +16,14 @@ enum Place {
     InMachineDump,
 }
 
-pub(super) fn headings_and_prose(text: &str, found: &mut Cleaned) -> Blanks {
+pub(super) fn headings_and_prose<'a>(lines: impl Iterator<Item = Line<'a>>, found: &mut Cleaned) -> Blanks {
     let mut blanks = Blanks::new();
     let mut place = Place::BeforeCode;
     let mut is_dump = false;
     let mut first_sentence = None;
     // `Reproducer:` is a block's label only if an instruction follows it.
     let mut caption = None;
-    for line in lines(text).filter(|line| !line.content.is_empty()) {
+    for line in lines.filter(|line| !line.content.is_empty()) {
         let content = line.content;
         if let Some(title) = heading(content) {
             found.headings.push((line.start as u32, title.into()));
