@@ -252,11 +252,9 @@ impl Pass<'_> {
         for (index, join) in joins.iter().enumerate() {
             let is_load = |(_, input): &(Block, Input)| !matches!(input, Input::Supplied(supply) if !supply.is_same_load);
             let loads = join.inputs.iter().zip(&inputs[index]).filter(|(input, _)| is_load(input));
-            self.losses
-                .behind_phi
-                .entry(holder(Link::Join(index)))
-                .or_default()
-                .extend(loads.map(|(_, &link)| holder(link)));
+            let own = holder(Link::Join(index));
+            let behind = loads.map(|(_, &link)| holder(link)).filter(|&input| input != own);
+            self.losses.behind_phi.entry(own).or_default().extend(behind);
         }
         holder(Link::Join(0))
     }
