@@ -8,6 +8,7 @@ import {
   Compartment,
   EditorState,
   type Extension,
+  type Text,
   Transaction,
   type TransactionSpec,
 } from "@codemirror/state";
@@ -105,6 +106,7 @@ export class Editor {
   private readonly undoHistory = new Compartment();
   private readonly dimming = new Compartment();
   private isDimmed = false;
+  private joined?: { doc: Text; text: string };
   private readonly undrawn: TransactionSpec[] = [];
 
   constructor(parent: Element, label: string, hint: string, send: (event: object) => void, hover: Hover) {
@@ -148,7 +150,9 @@ export class Editor {
   }
 
   text(): string {
-    return this.doc.toString();
+    // `toString` adds line to line, and whoever reads its result pays as much again to flatten it.
+    if (this.joined?.doc !== this.doc) this.joined = { doc: this.doc, text: this.doc.toJSON().join("\n") };
+    return this.joined.text;
   }
 
   replaceText(text: string): void {

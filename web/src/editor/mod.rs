@@ -102,7 +102,7 @@ impl Editor {
         Html::VRef(self.element.clone().into())
     }
 
-    /// Copies the whole text: not for every keystroke.
+    /// The first call after an edit copies the whole text: not for every keystroke.
     pub fn text(&self) -> JsString {
         self.view.text()
     }

@@ -69,8 +69,16 @@ impl Session {
 
     /// Saves once the user pauses.
     pub(super) fn save_soon(&self) {
+        self.set_save_timer(PAUSE_MILLISECONDS, |session| {
+            // Joining a large text and storing it are both slow, so keys get a turn between the two.
+            session.texts();
+            session.set_save_timer(0, Session::save);
+        });
+    }
+
+    fn set_save_timer(&self, milliseconds: u32, then: fn(&Session)) {
         let session = self.clone();
-        self.0.state.borrow_mut().save_timer = Some(Timeout::new(PAUSE_MILLISECONDS, move || session.save()));
+        self.0.state.borrow_mut().save_timer = Some(Timeout::new(milliseconds, move || then(&session)));
     }
 
     pub(super) fn save(&self) {
