@@ -71,5 +71,9 @@ fn mir_that_is_not_ssa_is_read_but_not_run() {
     let function = document.function(0).unwrap();
     assert!(function.analyse(&Options::new("check").unwrap()).is_ok());
     let refusal = function.analyse(&Options::new("run").unwrap()).err().unwrap();
-    expect!["@body is not in SSA form, which `run` needs; take the MIR from before PHI elimination, such as with `llc -stop-after=finalize-isel`"].assert_eq(&refusal.to_string());
+    expect![
+        "@body is not in SSA form, which `run` needs; \
+             take the MIR from before PHI elimination, such as with `llc -stop-after=finalize-isel`"
+    ]
+    .assert_eq(&refusal.to_string());
 }

@@ -85,7 +85,11 @@ fn what_cannot_be_run_stops_with_its_cause() {
         .assert_eq(&ending("run", "%y = call i8 @g()\n ret i8 %y"));
     expect!["It stopped: calls are nested more than 200 deep."]
         .assert_eq(&ending("run", "%y = call i8 @f(i8 %x, ptr %p)\n ret i8 %y"));
-    expect!["It returned, but a value from fptoui is unknown, because fptoui is not an integer operation that we run."].assert_eq(&ending("run", "%y = uitofp i8 %x to float\n %z = fptoui float %y to i8\n ret i8 %z"));
+    expect![
+        "It returned, but a value from fptoui is unknown, \
+             because fptoui is not an integer operation that we run."
+    ]
+    .assert_eq(&ending("run", "%y = uitofp i8 %x to float\n %z = fptoui float %y to i8\n ret i8 %z"));
 }
 
 #[test]

@@ -122,7 +122,14 @@ fn a_guard_takes_the_maximum_away() {
 fn a_pointer_walk_has_a_count_but_may_never_end() {
     let body = "%at = phi ptr [ %p, %entry ], [ %next, %loop ]\n%next = getelementptr [4 x i32], ptr %at, i64 1\n\
                 %more = icmp ne ptr %next, %end\nbr i1 %more, label %loop, label %exit";
-    expect![[r#"{"header":"%loop","trip_count":"((%end - %p - 16) /u 16) + 1","parent":null,"preheader":"%entry","latches":["%loop"],"exits":[{"from":"%loop","to":"%exit"}],"induction_variables":[{"name":"%at","recurrence":"{%p,+,16}<%loop>"}],"max_trip_count":"1152921504606846976","may_never_end":true,"formula":["add",64,["lshr",64,["sub",64,["sub",64,"%end","%p"],"16"],"4"],"1"]}"#]].assert_eq(&json("loops", &looping("ptr %p, ptr %end", "", body))["loops"][0].to_string());
+    let expected = concat!(
+        r#"{"header":"%loop","trip_count":"((%end - %p - 16) /u 16) + 1","parent":null,"#,
+        r#""preheader":"%entry","latches":["%loop"],"exits":[{"from":"%loop","to":"%exit"}],"#,
+        r#""induction_variables":[{"name":"%at","recurrence":"{%p,+,16}<%loop>"}],"#,
+        r#""max_trip_count":"1152921504606846976","may_never_end":true,"#,
+        r#""formula":["add",64,["lshr",64,["sub",64,["sub",64,"%end","%p"],"16"],"4"],"1"]}"#,
+    );
+    assert_eq!(json("loops", &looping("ptr %p, ptr %end", "", body))["loops"][0].to_string(), expected);
 }
 
 #[test]

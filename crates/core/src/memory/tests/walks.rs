@@ -31,7 +31,13 @@ fn accesses_are_listed_as_llvm_prints_them() {
         %passes = load i32, ptr %r  ; MemoryUse(1)
     "#]]
     .assert_eq(&listing("memory-ssa", DIAMOND));
-    expect![[r#"{"name":"f","accesses":[{"instruction":0,"kind":"def","state":{"kind":"entry"}},{"instruction":2,"kind":"def","state":{"kind":"def","instruction":0}},{"instruction":4,"kind":"use","state":{"kind":"phi","block":"%join"}},{"instruction":5,"kind":"use","state":{"kind":"def","instruction":0}}]}"#]].assert_eq(&json("memory-ssa", DIAMOND).to_string());
+    let expected = concat!(
+        r#"{"name":"f","accesses":[{"instruction":0,"kind":"def","state":{"kind":"entry"}},"#,
+        r#"{"instruction":2,"kind":"def","state":{"kind":"def","instruction":0}},{"instruction":4,"#,
+        r#""kind":"use","state":{"kind":"phi","block":"%join"}},{"instruction":5,"#,
+        r#""kind":"use","state":{"kind":"def","instruction":0}}]}"#,
+    );
+    assert_eq!(json("memory-ssa", DIAMOND).to_string(), expected);
 }
 
 #[test]

@@ -205,15 +205,17 @@ fn check_lists_opcodes_without_meaning_and_shows_rows() {
         No meaning: FNEGSr (2), SCVTFUWSri (1)
     "#]]
     .assert_eq(&summary("check", text));
-    expect![[r#"
+    expect![["
         %1:gpr32 = ADDWrs %0, %0, 2
           %1 = %0 + (%0 << 2)
         It is like add i32 %0, (%0 << 2).
 
         Its row in the table
           ADDWrs/32 d a b #shift: d = a + shifted(b, shift)
-            shifted(x, shift) = shift >> 6 == 0 ? x << (shift & 63) : shift >> 6 == 1 ? x >>u (shift & 63) : shift >> 6 == 2 ? x >>s (shift & 63) : fshr(x, x, shift & 63)
-    "#]].assert_eq(&why("check", text, "%1"));
+            shifted(x, shift) = shift >> 6 == 0 ? x << (shift & 63) : shift >> 6 == 1 ? x >>u (shift & 63) : \
+                shift >> 6 == 2 ? x >>s (shift & 63) : fshr(x, x, shift & 63)
+    "]]
+    .assert_eq(&why("check", text, "%1"));
     expect![[r#"
         1 block, 2 instructions, for RISC-V
         No meaning: ADDI (1)
