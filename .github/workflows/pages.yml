@@ -30,7 +30,7 @@ jobs:
         run: |
           curl --fail --location https://apt.llvm.org/llvm.sh --output "$RUNNER_TEMP/llvm.sh"
           sudo bash "$RUNNER_TEMP/llvm.sh" 22
-          sudo apt-get install --yes llvm-22-tools
+          sudo apt-get install --yes llvm-22-dev llvm-22-tools
       # This leaves in dist/ the very site that the browsers have tested.
       - run: cargo xtask test
       - uses: actions/upload-pages-artifact@v5

@@ -1,5 +1,6 @@
 // What each tab shows, on the page's own examples.
 
+import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import {
   annotations,
@@ -182,12 +183,12 @@ out:
   }
 });
 
-test("a looping PHI is known in precise mode only, and its bits can be asked about", async ({ page }) => {
+test("a looping PHI is known better in precise mode, and its bits can be asked about", async ({ page }) => {
   const text = example("first.ll");
   await visit(page);
   const bits = beside(page, text, "%i = phi");
   await page.getByRole("radio", { name: "LLVM 22" }).check();
-  await expect(bits).toContainText("????????");
+  await expect(bits).toContainText("??????00");
   await page.getByRole("radio", { name: "Precise" }).check();
   await expect(bits).toContainText(/^00\?{4}00/);
 
@@ -225,4 +226,23 @@ test("a second value is compared by a click with Shift, and the selection outliv
   await choose(page, "Names");
   await expect(source(page).locator(".selected-definition")).toHaveText("%first");
   await expect(source(page).locator(".selected-use")).toHaveCount(2);
+});
+
+test("a remedy is applied to the text or to the switches, and keeps its promise", async ({ page }) => {
+  const text = readFileSync("docs/examples/spread.ll", "utf8");
+  await start(page, "Value numbers", text);
+  await word(page, "%again = load", "%again").click();
+  const both = explanation(page).getByRole("listitem").filter({ hasText: /noalias.*%total.*noalias.*%count/ });
+  await both.getByRole("button", { name: "Apply" }).click();
+  await expect(source(page)).toContainText("ptr noalias %total, ptr noalias %count, ptr %step");
+  await expect(beside(page, text, "%again = load")).toContainText("redundant");
+
+  const chain = Array.from({ length: 8 }, (_, step) => `  %v${step + 1} = xor i8 %v${step}, 1\n`).join("");
+  const deep = `define i8 @f(i8 %x) {\n  %v0 = and i8 %x, 3\n${chain}  ret i8 %v8\n}\n`;
+  await paste(page, deep);
+  await choose(page, "Known bits");
+  await word(page, "%v8 = xor", "%v8").click();
+  await press(page, "Apply");
+  await expect(page.getByRole("radio", { name: "LLVM 22" })).toBeChecked();
+  await expect(beside(page, deep, "%v8 = xor")).toContainText("000000??");
 });

@@ -31,8 +31,8 @@ pub fn command() -> Command {
 }
 
 fn analysis(about: &About) -> Command {
-    let imitated = about.imitates.unwrap_or_default();
-    let mode_help = format!("Answer as LLVM 22's {imitated} does, or as well as we can");
+    let imitated = about.imitates.map(|it| format!("on IR as {}, and on MIR as {}", it.on_ir, it.on_mir));
+    let mode_help = format!("Answer as well as we can, or as LLVM 22: {}", imitated.unwrap_or_default());
     let emit = about.emits.map(|emitted| {
         flag("emit", format!("Print {emitted}"))
             .action(ArgAction::SetTrue)

@@ -320,19 +320,32 @@ fn a_source_file_goes_through_the_user_s_compiler() {
               Back from %9 to %9.
                 stops at store i8 %20, ptr %22: the argument %0 and %21 may point into the same object.
             stops at the MemoryPhi of %9: one path to it has a clobber.
-        noalias on %0 would let the walk pass.
         On the edge %6 → %9, #6 keeps its name.
 
+        The walk from the end of %6
         ```
 
         <details><summary>The rest</summary>
 
         ```text
-        The walk from the end of %6
           Walk up from liveOnEntry for 8 bytes at %0 + 8.
             That is the entry: nothing in the function has written these bytes.
         Nothing has the value at the end of %6, so no PHI can gather it.
         Nothing with #19 dominates it, so it stays.
+
+        What is in the way
+        It would go, with load-pre, if none of these could change what it rests on. Each alone is enough to keep it.
+          store i8 %20, ptr %22: the argument %0 and %21 may point into the same object. In the source it is a char store, which may alias anything.
+
+        It cannot be hoisted out of %9
+          yes Its address is the same in every iteration.
+          yes It is sure to run, or its address is safe to read anyway.
+          NO  The loop may write what it reads.
+
+        What would remove it
+        Each line works by itself. A change of the text is a promise, and it is for you to know that it is true.
+          noalias on %0 and --load-pre=on. In the source: restrict.
+          Loading it once, at the end of %6. In the source: a local copy.
         ```
 
         </details>

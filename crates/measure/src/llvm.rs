@@ -31,7 +31,7 @@ impl Llvm {
         let config =
             configs.find(|config| ask(config, "--version").is_some_and(|version| version.starts_with("22.")));
         let programs = config.and_then(|config| ask(config, "--bindir")).context(
-            "LLVM 22 was not found: install it (on Debian, `apt-get install llvm-22 clang-22`), \
+            "LLVM 22 was not found: install it (on Debian, `apt-get install llvm-22 llvm-22-dev clang-22`), \
              or set LLVM_CONFIG to its llvm-config",
         )?;
         Ok(Llvm { programs: programs.into() })

@@ -85,6 +85,10 @@ induction_register?: InductionRegister | null,
  */
 induction_variables?: Array<InductionVariable>, max_trip_count?: string | null, may_never_end?: boolean, assumed?: AssumedCount,
 /**
+ * Where there is no exact count, an expression that the count does not exceed.
+ */
+at_most?: string,
+/**
  * The trip count's expression, for programs.
  */
 formula?: Formula,

@@ -26,7 +26,9 @@ pub fn firefox(shell: &Shell) -> Result<PathBuf> {
 
 pub fn llvm(shell: &Shell) -> Result<PathBuf> {
     let chosen = std::env::var_os("LLVM_CONFIG").map(|config| Ok(config.into()));
-    chosen.unwrap_or_else(|| find_or_install(shell, &["llvm-config-22"], "llvm-22 llvm-22-tools clang-22"))
+    chosen.unwrap_or_else(|| {
+        find_or_install(shell, &["llvm-config-22"], "llvm-22 llvm-22-dev llvm-22-tools clang-22")
+    })
 }
 
 fn find_or_install(shell: &Shell, names: &[&str], packages: &str) -> Result<PathBuf> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use irlens_core::Language;
 use irlens_core::view::{Explanation, Section};
 use irlens_ide::page::{DIFF_PAIR, DIFF_RAW, Export, JobKind, OVERLAY, Pane, Reply, Request, Side, tabs};
 use yew::prelude::*;
@@ -95,13 +96,14 @@ impl App {
         let chosen = choices.iter().position(|tab| tab.key == view.tab).unwrap_or(0);
         let on_choose = dispatch.reform(move |index: usize| Intent::Tab(choices[index].key.into()));
         let about = view.about();
+        let is_mir = self.shown.status.facts.as_ref().is_some_and(|facts| facts.language == Language::Mir);
         let changed =
             view.options(about).settings.switches.keys().filter(|name| about.switch(name).is_some()).count();
         html! {
             <div class="tab-bar">
                 <Tabs label="Analyses" panel="workspace" {titles} {chosen} {on_choose} />
                 <div class="tab-tools">
-                    if let Some(imitated) = about.imitates { {ui::mode_toggle(imitated, view.settings.mode, dispatch)} }
+                    if let Some(imitated) = about.imitates { {ui::mode_toggle(imitated, is_mir, view.settings.mode, dispatch)} }
                     <button type="button" aria-pressed={self.folds_clutter().to_string()} onclick={dispatch.reform(|_| Intent::ToggleFolds)}
                         title="Fold debug records, attachments and attributes away, and show source names. The text stays as it is.">{"Tidy"}</button>
                     if !about.switches.is_empty() {

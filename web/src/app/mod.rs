@@ -17,6 +17,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
 use irlens_core::view::{Action, Selected};
+use irlens_ide::page::Edit;
 use irlens_ide::page::{Motion, Move, Pane, Range, Reply, Request, Side, View};
 use yew::prelude::*;
 
@@ -216,6 +217,22 @@ impl App {
                 self.make(Move::Open(function));
             }
             Action::Rewrite { command } => self.rewrite(command),
+            Action::Apply { edits, .. }
+                if !edits.is_empty() && self.shown.revision != self.analyst.revision() =>
+            {
+                self.session.notify(
+                    "The text has changed since this remedy was found, so it was not applied.",
+                );
+            }
+            Action::Apply { switches, edits } => {
+                let edit = |(Range { start, end }, text)| Edit { start, end, text };
+                if !edits.is_empty() {
+                    self.source.replace_ranges(&Vec::from_iter(edits.into_iter().map(edit)));
+                }
+                self.change(|view| {
+                    switches.into_iter().for_each(|(switch, value)| set_switch(view, switch, value))
+                });
+            }
         }
     }
 

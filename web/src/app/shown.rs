@@ -19,6 +19,8 @@ pub struct Shown {
     /// That result answers the present question. One about another text, function or tab is not shown.
     pub has_result: bool,
     question: Option<Question>,
+    /// The revision of the text that the result is about.
+    pub revision: u32,
     /// Counts the texts that have been replaced whole. What a pane keeps of its own ends with each.
     pub text_count: u32,
     pub listing: Rc<Listing>,

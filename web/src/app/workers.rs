@@ -90,6 +90,9 @@ impl App {
         if let Some(job) = scene.job.as_ref().filter(|_| answer != Answer::Stale) {
             self.jobs.want(job, now);
         }
+        if answer != Answer::Stale && scene.listing.is_some() {
+            self.shown.revision = self.analyst.revision();
+        }
         self.shown.absorb(scene, answer != Answer::Stale);
         // What is painted follows later edits, while these lines and columns would not.
         if answer != Answer::Stale {

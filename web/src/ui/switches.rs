@@ -1,6 +1,7 @@
 //! The controls for an analysis's mode and switches, made from its description.
 
 use irlens_core::Mode;
+use irlens_core::view::Imitation;
 use irlens_core::view::{Need, Settings, Switch, SwitchKind};
 use irlens_ide::page::{Overview, TARGET, View};
 use yew::prelude::*;
@@ -8,7 +9,8 @@ use yew::prelude::*;
 use super::{is_checked, rich, value_of};
 use crate::app::{Dispatch, Intent};
 
-pub fn mode_toggle(imitated: &str, mode: Mode, dispatch: &Dispatch) -> Html {
+pub fn mode_toggle(imitation: Imitation, is_mir: bool, mode: Mode, dispatch: &Dispatch) -> Html {
+    let imitated = imitation.on(is_mir);
     let choice = |this: Mode, word: &'static str, label: &str, title: String| {
         html! {
             <label {title}>
@@ -21,7 +23,7 @@ pub fn mode_toggle(imitated: &str, mode: Mode, dispatch: &Dispatch) -> Html {
         <>
             if mode == Mode::Llvm { <span class="faint imitated">{"as "}{imitated}</span> }
             <div class="segments" role="radiogroup" aria-label="Mode">
-                {choice(Mode::Llvm, "llvm", "LLVM 22", format!("Answer as LLVM 22 does: {imitated}"))}
+                {choice(Mode::Llvm, "llvm", imitation.label, format!("Answer as {imitated}"))}
                 {choice(Mode::Precise, "precise", "Precise", "The best sound answer that IR Lens has".into())}
             </div>
         </>

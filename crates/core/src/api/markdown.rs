@@ -43,7 +43,7 @@ fn caption(function: &Function, options: &Options) -> String {
         title[..1].to_uppercase(),
         &title[1..],
         inline(&name),
-        switches(options)
+        switches(options, function.model().is_mir())
     )
 }
 
@@ -116,10 +116,10 @@ impl Report<'_> {
 }
 
 /// The mode and the switches, each after a comma.
-pub fn switches(Options { about, settings }: &Options) -> String {
+pub fn switches(Options { about, settings }: &Options, is_mir: bool) -> String {
     let mode = match (about.imitates, settings.mode) {
         (None, _) => String::new(),
-        (Some(imitated), Mode::Llvm) => format!(", LLVM 22 mode: {imitated}"),
+        (Some(imitated), Mode::Llvm) => format!(", LLVM 22 mode, as {}", imitated.on(is_mir)),
         (Some(_), _) => ", precise mode".into(),
     };
     let switches = settings.switches.iter().flat_map(|(name, value)| {

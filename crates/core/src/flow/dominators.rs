@@ -22,7 +22,7 @@ struct TreeNode {
 }
 
 /// The place just before an instruction, or at a block's end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Point {
     pub block: Block,
     /// The instruction's number. It may be past the block's last.

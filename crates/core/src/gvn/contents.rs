@@ -3,7 +3,7 @@
 use irlens_ir::{Constant, Inst, Int, Module, Type};
 
 use super::draft::Reason;
-use super::loads::{Part, Read, Supply};
+use super::loads::{Read, Supply};
 use super::pass::Pass;
 use super::table::{Address, Number, Operator};
 use crate::meaning::{CallSite, Op, Shape};
@@ -18,7 +18,7 @@ impl Pass<'_> {
             Some(number) => (number, Reason::ConstantMemory),
             None => (self.fresh_contents(address.root, read, clobber)?, Reason::FreshMemory),
         };
-        Some(Supply { holder: self.literal(number)?, part: Part::Whole, reason, is_same_load: false })
+        Some(Supply::whole(self.literal(number)?, reason))
     }
 
     /// What a constant global holds at an address, as a literal of this type.

@@ -34,7 +34,7 @@ pub(super) enum AdditionKind {
     Phi { block: Block, inputs: Vec<(Block, Holder)> },
     /// A copy of the instruction that it was made for, with these inputs.
     Copy { at: Position, inputs: Vec<Holder> },
-    /// A cast, a shift or a multiplication that turns stored bits into the value of a load.
+    /// One of the few operations that turn stored bits into the value of a load.
     Step { at: Position, opcode: Opcode, inputs: Vec<Holder> },
 }
 
@@ -56,6 +56,14 @@ pub(super) enum Reason {
     OnEveryPath,
     /// Each path had the value but one, to which it was moved.
     Moved(Block),
+    /// It loads through a select, and the value behind either pointer is at hand.
+    EitherPointer,
+    /// It is a loop's PHI, and assuming so gives the same on the next trip.
+    Assumed,
+    /// No edge that can be taken leads to its block.
+    Unreachable,
+    /// It is a store of what memory already holds.
+    AlreadyThere,
 }
 
 #[derive(Default)]

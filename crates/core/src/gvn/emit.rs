@@ -1,6 +1,7 @@
 //! The working copy of an IR function, as edits of its text.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use irlens_ir::{Block, Function, Inst, LocalName, Named, Operand, Role, Span};
@@ -20,16 +21,23 @@ struct Emitter<'p, 'a> {
     names: SecondaryMap<Added, Option<String>>,
     /// How often each block's terminator names each successor.
     edges: OnceCell<FxHashMap<(Block, Block), usize>>,
+    /// The name of the new block on each edge that is split.
+    splits: FxHashMap<(Block, Block), String>,
 }
 
 pub(super) fn edits(pass: &Pass) -> Vec<Edit> {
     let function = pass.function;
-    let is_removed =
-        |inst: Inst| function[inst].result().is_some_and(|it| pass.draft.replacements[it.into()].is_some());
+    let is_removed = |inst: Inst| match (function[inst].result(), pass.meaning.terms_of(inst)) {
+        (Some(result), _) => pass.draft.replacements[result.into()].is_some(),
+        _ if pass.joins.dead_blocks.contains(function[inst].block) => pass.can_go_when_dead(inst),
+        (None, terms) => terms.iter().any(|&store| pass.draft.replacements[store].is_some()),
+    };
     let mut rewriter = Rewriter::new(pass.cx, function.insts.keys().filter(|&inst| is_removed(inst)));
     let substitutes = substitutes(pass, is_removed);
-    let mut emitter = Emitter { pass, names: SecondaryMap::new(), edges: OnceCell::new() };
+    let mut emitter =
+        Emitter { pass, names: SecondaryMap::new(), edges: OnceCell::new(), splits: FxHashMap::default() };
     emitter.name_additions(&mut rewriter, substitutes.iter().map(|&(_, holder)| holder).collect());
+    emitter.split_edges(&mut rewriter);
     for (added, addition) in &pass.draft.additions {
         emitter.write(&mut rewriter, added, addition);
     }
@@ -91,25 +99,59 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn write(&self, rewriter: &mut Rewriter, added: Added, addition: &Addition) {
-        let Some(name) = &self.names[added] else { return };
-        let (at, operation) = match &addition.kind {
-            AdditionKind::Phi { block, inputs } => {
-                let line =
-                    format!("{name} = phi {} {}", addition.ty, self.phi_inputs(rewriter, *block, inputs));
-                return rewriter.add_phi(*block, &line);
+    fn split_edges(&mut self, rewriter: &mut Rewriter) {
+        let mut lines = BTreeMap::<_, Vec<String>>::new();
+        for (added, addition) in &self.pass.draft.additions {
+            if let AdditionKind::Copy { at, .. } = addition.kind
+                && let Some(to) = at.towards()
+                && let Some(line) = self.line(rewriter, added, addition)
+            {
+                lines.entry((at.block, to)).or_default().push(line);
             }
-            AdditionKind::Copy { at, inputs } => (at, self.copy(rewriter, addition.made_for, inputs)),
-            AdditionKind::Step { at, opcode, inputs } => {
-                let from = &self.pass.table[self.pass.number_of(inputs[0])].expression.ty;
-                let rest = inputs.get(1).map_or_else(
-                    || format!(" to {}", addition.ty),
-                    |&it| format!(", {}", self.spell(rewriter, it)),
-                );
-                (at, format!("{} {from} {}{rest}", opcode.keyword(), self.spell(rewriter, inputs[0])))
+        }
+        let split = |((from, to), lines): (_, Vec<String>)| {
+            Some(((from, to), rewriter.split_edge(from, to, &lines)?))
+        };
+        self.splits = lines.into_iter().filter_map(split).collect();
+    }
+
+    fn write(&self, rewriter: &mut Rewriter, added: Added, addition: &Addition) {
+        let Some(line) = self.line(rewriter, added, addition) else { return };
+        match addition.kind {
+            AdditionKind::Phi { block, .. } => rewriter.add_phi(block, &line),
+            AdditionKind::Copy { at, .. } if at.towards().is_some() => {}
+            AdditionKind::Copy { at, .. } | AdditionKind::Step { at, .. } => {
+                rewriter.add_before(at.next_inst(self.pass.function), &line)
+            }
+        }
+    }
+
+    fn line(&self, rewriter: &Rewriter, added: Added, addition: &Addition) -> Option<String> {
+        let name = self.names[added].as_ref()?;
+        let typed = |&input: &Holder| {
+            format!(
+                "{} {}",
+                self.pass.table[self.pass.number_of(input)].expression.ty,
+                self.spell(rewriter, input)
+            )
+        };
+        let operation = match &addition.kind {
+            AdditionKind::Phi { block, inputs } => {
+                format!("phi {} {}", addition.ty, self.phi_inputs(rewriter, *block, inputs))
+            }
+            AdditionKind::Copy { inputs, .. } => self.copy(rewriter, addition.made_for, inputs),
+            AdditionKind::Step { opcode, inputs, .. } => {
+                let operands = match &inputs[..] {
+                    [only] => format!("{} to {}", typed(only), addition.ty),
+                    [left, right] if opcode.is_binary() => {
+                        format!("{}, {}", typed(left), self.spell(rewriter, *right))
+                    }
+                    all => all.iter().map(typed).collect::<Vec<_>>().join(", "),
+                };
+                format!("{} {operands}", opcode.keyword())
             }
         };
-        rewriter.add_before(at.next_inst(self.pass.function), &format!("{name} = {operation}"));
+        Some(format!("{name} = {operation}"))
     }
 
     /// A PHI has an input for each edge, also those that repeat or come from unreachable blocks.
@@ -121,7 +163,8 @@ impl Emitter<'_, '_> {
             let value =
                 input.map_or_else(|| "poison".to_owned(), |&(_, holder)| self.spell(rewriter, holder));
             let edges = 0..self.edges.get_or_init(|| count_edges(function))[&(from, block)];
-            entries.extend(edges.map(|_| format!("[ {value}, {} ]", rewriter.block(from))));
+            let source = self.splits.get(&(from, block)).cloned().unwrap_or_else(|| rewriter.block(from));
+            entries.extend(edges.map(|_| format!("[ {value}, {source} ]")));
         }
         entries.join(", ")
     }

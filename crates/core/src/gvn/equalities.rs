@@ -19,6 +19,19 @@ impl Pass<'_> {
         }
     }
 
+    /// The position on an edge out of a finished block, with the edge's conditions learnt there.
+    pub fn edge(&mut self, from: Block, to: Block) -> Position {
+        let position = Position::on_edge(self.cx.cfg(), from, to);
+        if position.towards().is_some() && self.joins.learnt_edges.insert((from, to)) {
+            self.cx
+                .conditions()
+                .on_edge(from, to)
+                .iter()
+                .for_each(|condition| self.learn(condition, position));
+        }
+        position
+    }
+
     pub fn learn_from_assume(&mut self, inst: Inst) {
         let after = Point { block: self.function[inst].block, index: inst.as_u32() + 1 };
         let conditions = self.cx.conditions().at(self.cx, after);
@@ -84,7 +97,7 @@ impl Pass<'_> {
             && !matches!(self.table[kept].expression.op(), Some(Op::Undef | Op::Poison))
         {
             self.equalities.insert(number, from, kept);
-            self.recorder.emit(|| Event::Equal { number, kept, block: from.block, origin });
+            self.recorder.emit(|| Event::Equal { number, kept, from, origin });
         }
     }
 }

@@ -4,6 +4,7 @@ use irlens_ir::{Block, Inst};
 
 use super::claims::Loss;
 use super::draft::{Added, Holder, Reason};
+use super::scoped::Position;
 use super::simplify::Clause;
 use super::table::Number;
 use crate::meaning::{Origin, Term};
@@ -13,19 +14,83 @@ use crate::report::Sink;
 /// `was` is the number that a term had before.
 pub(super) enum Event {
     Round(u32),
-    Numbered { term: Term, number: Number, is_new: bool, was: Option<Number> },
-    Simplified { term: Term, number: Number, clause: Clause },
-    Leads { term: Term, number: Number },
-    Equal { number: Number, kept: Number, block: Block, origin: Origin },
+    Numbered {
+        term: Term,
+        number: Number,
+        is_new: bool,
+        was: Option<Number>,
+    },
+    Simplified {
+        term: Term,
+        number: Number,
+        clause: Clause,
+    },
+    Leads {
+        term: Term,
+        number: Number,
+    },
+    Equal {
+        number: Number,
+        kept: Number,
+        from: Position,
+        origin: Origin,
+    },
+    DeadEdge {
+        from: Block,
+        to: Block,
+    },
+    /// Optimistic numbering takes a loop's PHI to have this number. If it had another, that is withdrawn.
+    Assumed {
+        phi: Term,
+        number: Number,
+        withdrawn: Option<Number>,
+    },
+    /// Another trip round this header's loop has changed nothing or, if the flag is false, the trips have run out.
+    Assumptions {
+        header: Block,
+        are_confirmed: bool,
+    },
     Walk(memory::Event),
-    Clobber { term: Term, at_end_of: Option<Block>, from: State, query: Box<Query>, clobber: State },
-    WrittenBack { term: Term, store: Inst, clobber: State },
-    Translated { term: Term, number: Number, block: Block, from: Block, translated: Number },
-    Available { term: Term, from: Block, holder: Holder },
-    Blocked { term: Term, obstacle: Obstacle },
+    Clobber {
+        term: Term,
+        at_end_of: Option<Block>,
+        from: State,
+        query: Box<Query>,
+        clobber: State,
+    },
+    WrittenBack {
+        term: Term,
+        store: Inst,
+        clobber: State,
+    },
+    Translated {
+        term: Term,
+        number: Number,
+        block: Block,
+        from: Block,
+        translated: Number,
+    },
+    Available {
+        term: Term,
+        from: Block,
+        holder: Holder,
+    },
+    Blocked {
+        term: Term,
+        obstacle: Obstacle,
+    },
     Added(Added),
-    Replaced { term: Term, by: Holder, reason: Reason, was: Option<Number>, number: Number },
-    Weakened { inst: Inst, loss: Loss },
+    Replaced {
+        term: Term,
+        by: Holder,
+        reason: Reason,
+        was: Option<Number>,
+        number: Number,
+    },
+    Weakened {
+        inst: Inst,
+        loss: Loss,
+    },
 }
 
 /// Why the paths into a join do not give a value.
@@ -69,6 +134,15 @@ impl Recorder {
 
     pub fn only(inst: Inst) -> Recorder {
         Recorder { only: Some(inst), ..Recorder::deaf() }
+    }
+
+    /// One that keeps what this one does, and has kept nothing yet.
+    pub fn anew(self) -> Recorder {
+        match self.only {
+            Some(inst) => Recorder::only(inst),
+            None if self.sink.into_steps().is_empty() => Recorder::deaf(),
+            None => Recorder::everything(),
+        }
     }
 
     pub fn emit(&mut self, event: impl FnOnce() -> Event) {

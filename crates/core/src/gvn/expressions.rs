@@ -71,7 +71,7 @@ impl Pass<'_> {
         }
     }
 
-    fn generic(&self, term: Term, position: Position) -> Option<Expression> {
+    pub fn generic(&self, term: Term, position: Position) -> Option<Expression> {
         let data = &self.meaning[term];
         let is_ir_part = !self.function.is_mir() && self.meaning.value_of(term).is_none();
         match data.op {

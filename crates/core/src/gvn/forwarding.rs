@@ -11,6 +11,9 @@ use super::table::{Address, Expression, Number, Operator};
 use crate::meaning::{BinaryOp, Op, Shape, Term, WIDEST};
 use crate::memory::AliasResult;
 
+/// Through how many copies of memory a read is followed.
+const MOST_COPIES: u32 = 4;
+
 impl Pass<'_> {
     pub fn written_by(&mut self, writer: Inst, read: &Read) -> Option<Supply> {
         let is_write =
@@ -20,7 +23,9 @@ impl Pass<'_> {
         // Of an instruction that writes twice, such as a store of a pair, each address must be known.
         let distances: Option<Vec<i64>> =
             writes.iter().map(|&write| self.distance(writer, write, read)).collect();
-        let distances = distances.filter(|_| self.is_plain(writer))?;
+        let distances = distances
+            .or_else(|| self.fills_object_of(&writes, read).then(|| vec![0]))
+            .filter(|_| self.is_plain(writer))?;
         writes.iter().zip(distances).find_map(|(&write, distance)| {
             let args = &self.meaning[write].args;
             let holder = self.operand(args[1], position);
@@ -39,16 +44,40 @@ impl Pass<'_> {
                 return None;
             }
             if self.meaning[write].op == Op::MoveMemory {
-                let source = self.table[self.number_of(holder)].address;
-                let copied = self.constant_at(
-                    Address { offset: source.offset.checked_add(distance)?, ..source },
-                    &read.ty,
-                )?;
-                return Some(supply(self.literal(copied)?, Part::Whole));
+                return self.copied_by(writer, args[1], distance, read);
             }
             let is_byte = self.type_of(args[1]) == Type::Int(8);
             (is_byte && self.has_plain_bits(&read.ty)).then(|| supply(holder, Part::Repeated))
         })
+    }
+
+    /// A copy leaves what a read of its source would have given just before it.
+    fn copied_by(&mut self, copy: Inst, source: Term, distance: i64, read: &Read) -> Option<Supply> {
+        let position = Position::before(self.function, copy);
+        let address = self.table[self.operand_number(source, position)].address;
+        if let Some(constant) =
+            self.constant_at(Address { offset: address.offset.checked_add(distance)?, ..address }, &read.ty)
+        {
+            return Some(Supply::whole(self.literal(constant)?, Reason::Forwarded(copy)));
+        }
+        let read =
+            Read { copies: Some(read.copies + 1).filter(|&copies| copies <= MOST_COPIES)?, ..read.clone() };
+        let read = self.read_through(&read, source, distance, position, false)?;
+        let clobber = self.memory.walk(self.memory.ssa().before(copy), &read.query, &mut self.recorder.sink);
+        Some(Supply { reason: Reason::Forwarded(copy), ..self.leader_or_supply(&read, clobber, position)? })
+    }
+
+    /// Whether the writes are one fill of all of the stack object that is read. No read may leave its object.
+    fn fills_object_of(&self, writes: &[Term], read: &Read) -> bool {
+        let (&[fill], [location]) = (writes, &read.query.locations[..]) else { return false };
+        let (meaning, data) = (self.meaning, &self.meaning[fill]);
+        let object = location
+            .object()
+            .filter(|&object| data.op == Op::FillMemory && meaning.source(data.args[0]) == object);
+        let size = object
+            .filter(|&object| matches!(meaning[object].op, Op::Alloca { .. }))
+            .and_then(|object| meaning.constant(*meaning[object].args.first()?)?.to_u64());
+        size.is_some() && meaning.constant(data.args[2]).and_then(Int::to_u64) >= size
     }
 
     /// How many bytes past the start of a write the read starts.
@@ -77,6 +106,16 @@ impl Pass<'_> {
         }
         let start = u64::try_from(distance).ok()?;
         let fits = start.checked_add(self.size_of(&read.ty)?)? <= self.size_of(ty)?;
+        if let Some(lane) = ty
+            .vector()
+            .filter(|vector| vector.element == read.ty && !vector.scalable && self.has_plain_bits(&read.ty))
+            .and(self.size_of(&read.ty))
+            && fits
+            && start.is_multiple_of(lane)
+            && !read.is_atomic
+        {
+            return Some(Part::Lane(start / lane));
+        }
         // One poison lane would spread over all that is cut from a vector.
         let is_lane_wise = ty.vector().is_some()
             && (read.ty.vector().is_some() || self.size_of(ty) != self.size_of(&read.ty));
@@ -114,6 +153,12 @@ impl Pass<'_> {
             Part::Whole => return supply.holder,
             Part::From(start) => steps.cut(start as u32 * 8, wanted),
             Part::Repeated => steps.repeat(wanted),
+            Part::Lane(lane) => steps.apply(
+                Opcode::ExtractElement,
+                Op::ExtractLane,
+                read.ty.clone(),
+                Some(Int::new(64, lane)),
+            ),
         }
         steps.cast_to(&read.ty);
         steps.value
@@ -193,36 +238,48 @@ impl Steps<'_, '_> {
     }
 
     fn apply(&mut self, opcode: Opcode, op: Op, ty: Type, constant: Option<Int>) {
-        let pass = &mut *self.pass;
-        let mut operands: Vec<Number> = vec![pass.number_of(self.value)];
-        operands.extend(constant.map(|constant| pass.table.constant(constant, &ty)));
-        let expression = Expression::new(Operator::Generic(op), ty.clone(), &operands);
-        let simpler = pass.table.simplify(&expression).map(|(number, _)| number);
-        if simpler == Some(operands[0]) {
-            return;
-        }
-        if let Some(holder) =
-            simpler.and_then(|number| pass.literal(number).or_else(|| pass.holder_of(number, self.position)))
-        {
-            self.value = holder;
-            return;
-        }
-        let number = pass.table.number(expression);
-        if let Some(leader) = pass.holder_of(number, self.position) {
-            pass.weaken(leader, None);
-            self.value = leader;
-            return;
-        }
-        let inputs = [self.value]
-            .into_iter()
-            .chain(operands.get(1).map(|&constant| Holder::Literal(constant)))
-            .collect();
-        let kind = AdditionKind::Step { at: self.position, opcode, inputs };
-        self.value = pass.add(Addition { kind, ty, number, made_for: self.load }, self.position);
+        let constant = constant
+            .map(|int| Holder::Literal(self.pass.table.constant(int.clone(), &Type::Int(int.width()))));
+        self.value = self.pass.compute(
+            opcode,
+            op,
+            ty,
+            [self.value].into_iter().chain(constant).collect(),
+            self.load,
+            self.position,
+        );
     }
 }
 
 impl Pass<'_> {
+    /// The result of one operation at a position: something simpler, a leader, or else a new instruction.
+    pub fn compute(
+        &mut self,
+        opcode: Opcode,
+        op: Op,
+        ty: Type,
+        inputs: Vec<Holder>,
+        made_for: Term,
+        at: Position,
+    ) -> Holder {
+        let operands: Vec<Number> = inputs.iter().map(|&input| self.number_of(input)).collect();
+        let expression = Expression::new(Operator::Generic(op), ty.clone(), &operands);
+        let simpler = self.table.simplify(&expression).and_then(|(number, _)| {
+            let input = operands.iter().position(|&operand| operand == number).map(|place| inputs[place]);
+            input.or_else(|| self.literal(number)).or_else(|| self.holder_of(number, at))
+        });
+        simpler.unwrap_or_else(|| {
+            let number = self.table.number(expression);
+            let leader = self.holder_of(number, at).inspect(|&leader| self.weaken(leader, None));
+            leader.unwrap_or_else(|| {
+                self.add(
+                    Addition { kind: AdditionKind::Step { at, opcode, inputs }, ty, number, made_for },
+                    at,
+                )
+            })
+        })
+    }
+
     /// Adds an instruction, as the leader of its number from a position on.
     pub fn add(&mut self, addition: Addition, from: Position) -> Holder {
         let (number, term) = (addition.number, addition.made_for);

@@ -2,7 +2,9 @@
 
 use cranelift_entity::SecondaryMap;
 use irlens_ir::{Block, Inst, Type};
+use irlens_ir::{Int, Opcode};
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::draft::{Holder, Reason};
@@ -25,6 +27,8 @@ pub(super) struct Reads {
     pub staying: FxHashMap<Address, Vec<Term>>,
     /// Where each instruction's own walk through memory ended.
     pub clobbers: SecondaryMap<Inst, Option<State>>,
+    /// Each address, with each number that some store has put there.
+    pub stored: FxHashSet<(Address, Number)>,
 }
 
 /// What a load reads, as it is called at some position.
@@ -36,6 +40,8 @@ pub(super) struct Read {
     pub pointer: Number,
     pub space: u32,
     pub query: Query,
+    /// Through how many copies of memory the bytes have been followed.
+    pub copies: u32,
 }
 
 /// Where the bits of a load can be had.
@@ -55,6 +61,14 @@ pub(super) enum Part {
     From(u64),
     /// The holder is one byte, which is repeated.
     Repeated,
+    /// The holder is a vector, of which this lane is read.
+    Lane(u64),
+}
+
+impl Supply {
+    pub fn whole(holder: Holder, reason: Reason) -> Supply {
+        Supply { holder, part: Part::Whole, reason, is_same_load: false }
+    }
 }
 
 impl Pass<'_> {
@@ -70,6 +84,7 @@ impl Pass<'_> {
             pointer: self.operand_number(self.meaning[term].args[0], position),
             space: self.meaning.address_space(term),
             query: self.memory.query(inst),
+            copies: 0,
         };
         let clobber = self.clobber_of_read(&read, self.memory.ssa().before(inst), None);
         let number = self.number_of_read(&read, clobber);
@@ -81,6 +96,9 @@ impl Pass<'_> {
             let holder = self.take(supply, &read, position);
             return self.replace(term, holder, supply.reason);
         }
+        if let Some(holder) = self.through_select(inst, &read) {
+            return self.replace(term, holder, Reason::EitherPointer);
+        }
         if !self.replace_by_merge(inst, &read, clobber) {
             self.lead(term, number);
             let earlier = self.reads.staying.entry(self.table[read.pointer].address).or_default();
@@ -88,20 +106,53 @@ impl Pass<'_> {
         }
     }
 
-    pub fn visit_store(&mut self, inst: Inst, term: Term) {
+    /// A load through a select of two pointers is a select of what they point to, if both are at hand.
+    fn through_select(&mut self, inst: Inst, read: &Read) -> Option<Holder> {
         let position = Position::before(self.function, inst);
-        let number = match self
-            .expression(term, position)
-            .filter(|_| self.why_access_is_unique(inst, term).is_none())
-        {
-            Some(expression) => {
-                let clobber =
-                    self.find_clobber(term, self.memory.ssa().before(inst), &self.memory.query(inst), None);
-                self.table.number(Expression { state: Some(clobber), is_part: false, ..expression })
-            }
-            None => self.unique(term),
+        let Address { root, offset } = self.table[read.pointer].address;
+        let is_select = self.table[root].expression.op() == Some(&Op::Select) && !self.function.is_mir();
+        let Holder::Term(select) = is_select.then(|| self.holder_of(root, position))?? else { return None };
+        let (Op::Select, &[condition, then, otherwise]) =
+            (&self.meaning[select].op, &self.meaning[select].args[..])
+        else {
+            return None;
         };
-        self.assign(term, number);
+        let mut arm = |pointer: Term| {
+            let read = self.read_through(read, pointer, offset, position, true)?;
+            let clobber =
+                self.memory.walk(self.memory.ssa().before(inst), &read.query, &mut self.recorder.sink);
+            Some((self.leader_or_supply(&read, clobber, position)?, read))
+        };
+        let arms = [arm(then)?, arm(otherwise)?].map(|(supply, read)| self.take(supply, &read, position));
+        let inputs = vec![self.operand(condition, position), arms[0], arms[1]];
+        let select = self.compute(Opcode::Select, Op::Select, read.ty.clone(), inputs, read.load, position);
+        self.claims
+            .behind_phi
+            .entry(select)
+            .or_default()
+            .extend(arms.into_iter().filter(|&arm| arm != select));
+        Some(select)
+    }
+
+    /// The same read, so far past another pointer. Its type's tags hold only if the address is the same.
+    pub fn read_through(
+        &mut self,
+        read: &Read,
+        pointer: Term,
+        offset: i64,
+        position: Position,
+        keeps_tags: bool,
+    ) -> Option<Read> {
+        let (ty, size) = (Type::Int(self.meaning[pointer].width()), self.size_of(&read.ty)?);
+        let query = self.memory.query_through(read.query.inst, pointer, offset, size, keeps_tags);
+        let is_in_space = self.type_of(pointer) == Type::Pointer(read.space);
+        let offset = Int::from_i64(Some(self.meaning[pointer].width()).filter(|&width| width > 0)?, offset);
+        let operands = [self.operand_number(pointer, position), self.table.constant(offset, &ty)];
+        let pointer = self.table.simplified(Expression {
+            is_part: true,
+            ..Expression::new(Operator::Generic(Op::PointerAdd), ty, &operands)
+        });
+        is_in_space.then(|| Read { pointer, query, ..read.clone() })
     }
 
     /// The cause, to follow "because", if a load or a store is equal only to itself.
@@ -151,8 +202,7 @@ impl Pass<'_> {
         loaded_in
     }
 
-    /// The state in which the value that a store writes was loaded from the read's own address. Both
-    /// must be aligned to their size, so that they touch the same bytes or none in common.
+    /// The state in which the value that a store writes was loaded from the read's own address.
     fn state_written_back(&self, store: Inst, read: &Read) -> Option<State> {
         let &[term] = self.meaning.terms_of(store) else { return None };
         let (Op::Store, &[_, value]) = (&self.meaning[term].op, &self.meaning[term].args[..]) else {
@@ -163,9 +213,7 @@ impl Pass<'_> {
         let is_reload = stored.operator == Operator::Load { offset, space: read.space, is_atomic: false }
             && stored.operands[0] == root
             && stored.ty == read.ty;
-        let size = self.size_of(&read.ty).filter(|_| is_reload && !read.is_atomic && self.is_plain(store))?;
-        let is_aligned = |access| self.meaning.alignment(self.function, access) >= Some(size);
-        stored.state.filter(|_| is_aligned(term) && is_aligned(read.load))
+        stored.state.filter(|_| is_reload && self.overlaps_wholly_or_not(term, read))
     }
 
     pub fn number_of_read(&mut self, read: &Read, clobber: State) -> Number {
@@ -177,10 +225,19 @@ impl Pass<'_> {
         })
     }
 
+    pub fn leader_or_supply(&mut self, read: &Read, clobber: State, position: Position) -> Option<Supply> {
+        let number = self.number_of_read(read, clobber);
+        let leader = self
+            .holder_of(number, position)
+            .map(|holder| Supply { is_same_load: true, ..Supply::whole(holder, Reason::SameNumber) });
+        leader.or_else(|| self.find_supply(read, clobber, position))
+    }
+
     /// What has the bits at a position, other than a leader of the read's own number.
     pub fn find_supply(&mut self, read: &Read, clobber: State, position: Position) -> Option<Supply> {
         if let State::Def(writer) = clobber
-            && let Some(supply) = self.written_by(writer, read)
+            && let Some(supply) =
+                self.written_by(writer, read).or_else(|| self.stored_either_way(writer, read))
         {
             return Some(supply);
         }
@@ -203,7 +260,7 @@ impl Pass<'_> {
                 let part =
                     is_current.then(|| self.part_of(load, &self.type_of(load), offset - start, read))??;
                 // One poison byte makes all of a load poison, but not the bytes or the lanes beside it.
-                let is_as_defined = part == Part::Whole
+                let is_as_defined = matches!(part, Part::Whole | Part::Lane(_))
                     || (read.ty.vector().is_none()
                         && self.size_of(&self.type_of(load)) == self.size_of(&read.ty))
                     || self.function.is_mir()

@@ -8,19 +8,25 @@ use std::collections::VecDeque;
 use std::vec;
 
 use irlens_ir::{Block, Inst};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::draft::{Added, Holder, Reason};
 use super::events::{Event, Obstacle};
 use super::loads::{Part, Read, Supply};
+use super::motion::{ADDRESS_DEPTH, Recipe};
 use super::pass::Pass;
 use super::phis::agreed;
 use super::scoped::Position;
 use super::table::Number;
+use super::translate::Edge;
+use crate::meaning::{Op, Term};
 use crate::memory::State;
 
 /// How many predecessors one load's search may look into.
 const MOST_PATHS: usize = 400;
+
+/// How far into a block its first load is looked for.
+const MOST_BEFORE_TWIN: usize = 100;
 
 /// A block where the read needs a PHI.
 struct Join {
@@ -29,6 +35,8 @@ struct Join {
     number: Number,
     /// The join whose search first led here.
     asked_by: Option<usize>,
+    /// The predecessor of the first join that is being asked, or through which the search came here.
+    first_step: Block,
     inputs: Vec<(Block, Input)>,
 }
 
@@ -36,7 +44,7 @@ struct Join {
 enum Input {
     Supplied(Supply),
     Join(usize),
-    /// The load is to be moved here, with this address.
+    /// The load is to be moved here, where it has this number.
     Missing(Number),
 }
 
@@ -53,36 +61,42 @@ struct Search {
     current: usize,
     /// How many predecessors the joins that were entered have.
     paths: usize,
-    /// In this search one predecessor may lack the value, but none may lead to another join.
-    may_move: bool,
+    /// The one predecessor of the first join that may lack the value.
     moved_to: Option<Block>,
+    /// How the load's address is had there.
+    address: Vec<Recipe>,
 }
 
 impl Pass<'_> {
     /// Returns whether the load was replaced.
     pub fn replace_by_merge(&mut self, inst: Inst, read: &Read, clobber: State) -> bool {
         let own = self.function[inst].block;
-        let Some(block) = self.join_above(own, read, clobber) else { return false };
-        let mut found = self.search(block, read, clobber, false);
-        let may_move = self.switches.load_pre && block == own && self.may_move_up(inst);
-        if may_move && !matches!(found, Ok(_) | Err(Obstacle::NotVisited(_))) {
-            found = self.search(block, read, clobber, true);
-        }
-        match found {
-            Ok(search) => {
-                let reason = search.moved_to.map_or(Reason::OnEveryPath, Reason::Moved);
-                let holder = self.build_phis(&search.joins);
-                self.replace(read.load, holder, reason);
-                true
-            }
-            Err(obstacle) => {
-                if matches!(obstacle, Obstacle::NotVisited(_)) {
-                    self.worklist.wait(inst);
-                }
-                self.recorder.emit(|| Event::Blocked { term: read.load, obstacle });
-                false
+        let is_invariant = [clobber.block(self.function), self.table[read.pointer].home]
+            .iter()
+            .all(|&block| self.is_above(block, own));
+        let Some(block) =
+            self.join_above(own, read, clobber).or((is_invariant && self.hoists_from(own)).then_some(own))
+        else {
+            return false;
+        };
+        let (mut search, mut outcome) = self.search(block, read, clobber, None);
+        if self.switches.load_pre
+            && block == own
+            && !matches!(outcome, Ok(()) | Err(Obstacle::NotVisited(_)))
+            && self.may_move_up(inst)
+        {
+            let lacking = search.joins[search.current].first_step;
+            if lacking != block || self.cx.cfg().successors(block).contains(&block) {
+                (search, outcome) = self.search(block, read, clobber, Some(lacking));
             }
         }
+        if let Err(obstacle) = outcome {
+            return self.note_obstacle(inst, read.load, obstacle);
+        }
+        let reason = search.moved_to.map_or(Reason::OnEveryPath, Reason::Moved);
+        let holder = self.build_phis(&search.joins, search.address);
+        self.replace(read.load, holder, reason);
+        true
     }
 
     /// The join at or above a block at which it is worth asking each predecessor.
@@ -101,20 +115,20 @@ impl Pass<'_> {
         block: Block,
         read: &Read,
         clobber: State,
-        may_move: bool,
-    ) -> Result<Search, Obstacle> {
+        moved_to: Option<Block>,
+    ) -> (Search, Result<(), Obstacle>) {
         let mut search = Search {
             joins: Vec::new(),
             by_block: FxHashMap::default(),
             current: 0,
             paths: 0,
-            may_move,
-            moved_to: None,
+            moved_to,
+            address: Vec::new(),
         };
-        self.join(&mut search, block, read.clone(), clobber)?;
-        let outcome = self.ask_joins(&mut search);
+        let outcome =
+            self.join(&mut search, block, read.clone(), clobber).and_then(|_| self.ask_joins(&mut search));
         if let Err(obstacle) = outcome
-            && !may_move
+            && moved_to.is_none()
             && !matches!(obstacle, Obstacle::NotVisited(_))
         {
             // Without this, each of many loads in a row would search back past all the others.
@@ -123,7 +137,7 @@ impl Pass<'_> {
             });
             self.joins.dead_ends.extend(chain.map(|join| ((join.block, join.number), obstacle)));
         }
-        outcome.map(|()| search)
+        (search, outcome)
     }
 
     /// The joins take turns, a predecessor each. One path that fails ends the search, and so it is
@@ -137,6 +151,9 @@ impl Pass<'_> {
             let Some(from) = left.next() else { continue };
             turns.push_back((index, Some(left)));
             if self.worklist.finished.contains(from) {
+                if index == 0 {
+                    search.joins[0].first_step = from;
+                }
                 let known = search.joins.len();
                 let input = self.input_from(search, from)?;
                 search.joins[index].inputs.push((from, input));
@@ -176,7 +193,8 @@ impl Pass<'_> {
             None => {
                 let number = self.number_of_read(&read, clobber);
                 let asked_by = (index > 0).then_some(search.current);
-                search.joins.push(Join { block, read, number, asked_by, inputs: Vec::new() });
+                let first_step = asked_by.map_or(block, |asker| search.joins[asker].first_step);
+                search.joins.push(Join { block, read, number, asked_by, first_step, inputs: Vec::new() });
             }
         }
         Ok(index)
@@ -184,6 +202,10 @@ impl Pass<'_> {
 
     fn input_from(&mut self, search: &mut Search, from: Block) -> Result<Input, Obstacle> {
         let Join { block, ref read, .. } = search.joins[search.current];
+        if !self.is_live(from, block) {
+            return Ok(Input::Supplied(Supply::whole(self.poison(&read.ty), Reason::Unreachable)));
+        }
+        let edge = self.edge(from, block);
         let pointer = self
             .translator
             .number(&mut self.numbering, read.pointer, (block, from))
@@ -196,31 +218,25 @@ impl Pass<'_> {
             translated: pointer,
         });
         let read = Read { pointer, query: self.memory.translate(&read.query, from, block), ..read.clone() };
-        let (end, load) = (Position::end_of(from), read.load);
+        let load = read.load;
         let clobber = self.clobber_of_read(&read, self.memory.ssa().at_end(from), Some(from));
-        let number = self.number_of_read(&read, clobber);
-        let leader = self.holder_of(number, end);
-        let leader = leader.map(|holder| Supply {
-            holder,
-            part: Part::Whole,
-            reason: Reason::SameNumber,
-            is_same_load: true,
-        });
-        match leader.or_else(|| self.find_supply(&read, clobber, end)) {
+        match self.leader_or_supply(&read, clobber, edge) {
             Some(supply) if supply.holder != Holder::Term(load) || supply.part == Part::Whole => {
                 self.recorder.emit(|| Event::Available { term: load, from, holder: supply.holder });
                 // Round a loop, the load's own value is that of the first join.
                 Ok(if supply.holder == Holder::Term(load) { Input::Join(0) } else { Input::Supplied(supply) })
             }
-            _ if search.may_move => {
-                let is_only = search.moved_to.replace(from).is_none() && self.is_plain_edge(from, block);
+            _ if search.current == 0 && search.moved_to == Some(from) => {
                 // A machine instruction computes its own address.
-                let has_address = self.function.is_mir() || self.holder_of(pointer, end).is_some();
-                if is_only && has_address {
-                    Ok(Input::Missing(pointer))
+                let address = if self.function.is_mir() {
+                    Some(Vec::new())
                 } else {
-                    Err(Obstacle::Missing(from))
-                }
+                    self.recipes(load, (block, from), ADDRESS_DEPTH)
+                };
+                search.address = address
+                    .filter(|_| self.takes_instructions(from, block))
+                    .ok_or(Obstacle::Missing(from))?;
+                Ok(Input::Missing(self.number_of_read(&read, clobber)))
             }
             _ => {
                 let above = self.join_above(from, &read, clobber).ok_or(Obstacle::Missing(from))?;
@@ -230,8 +246,8 @@ impl Pass<'_> {
     }
 
     /// Makes the PHIs that the joins need, and returns the value at the first.
-    fn build_phis(&mut self, joins: &[Join]) -> Holder {
-        let inputs: Vec<Vec<Link>> = joins.iter().map(|join| self.links(join)).collect();
+    fn build_phis(&mut self, joins: &[Join], mut address: Vec<Recipe>) -> Holder {
+        let inputs: Vec<Vec<Link>> = joins.iter().map(|join| self.links(join, &mut address)).collect();
         let mut values: Vec<Link> = (0..joins.len()).map(Link::Join).collect();
         while self.settle_joins(joins, &inputs, &mut values, false)
             || self.settle_joins(joins, &inputs, &mut values, true)
@@ -265,40 +281,45 @@ impl Pass<'_> {
         holder(Link::Join(0))
     }
 
-    fn links(&mut self, join: &Join) -> Vec<Link> {
+    fn links(&mut self, join: &Join, address: &mut Vec<Recipe>) -> Vec<Link> {
         let link = |&(from, input): &(Block, Input)| match input {
             Input::Supplied(supply) => Link::Held(self.take(supply, &join.read, Position::end_of(from))),
             Input::Join(index) => Link::Join(index),
-            Input::Missing(pointer) => {
-                let position = Position::before(self.function, join.read.query.inst);
-                self.weaken_translation(join.read.pointer, position, join.block, from);
-                let address = self.holder_of(pointer, Position::end_of(from));
-                let read = Read { pointer, ..join.read.clone() };
-                let number = self.number_of_read(&read, self.memory.ssa().at_end(from));
-                Link::Held(self.add_copy(read.load, address.into_iter().collect(), number, from))
-            }
+            Input::Missing(number) => Link::Held(self.move_load(
+                join.read.load,
+                std::mem::take(address),
+                number,
+                (join.block, from),
+            )),
         };
         join.inputs.iter().map(link).collect()
     }
 
-    /// Makes what computes an address at the end of `from` fit to stand for what computes it at `position`,
-    /// in `block`. Both are built alike, from the inputs of the block's PHIs and from what dominates it.
-    pub fn weaken_translation(&mut self, address: Number, position: Position, block: Block, from: Block) {
-        let (mut waiting, mut seen) = (vec![address], FxHashSet::default());
-        while let Some(number) = waiting.pop() {
-            if !seen.insert(number) || self.holder_of(number, Position::start_of(block)).is_some() {
-                continue;
+    /// If the edge's only sibling starts with the same load, both go before the branch, and no edge is split.
+    fn move_load(&mut self, load: Term, address: Vec<Recipe>, number: Number, (block, from): Edge) -> Holder {
+        let (function, cfg) = (self.function, self.cx.cfg());
+        let sibling = match *cfg.successors(from) {
+            [one, other] => {
+                Some(if one == block { other } else { one }).filter(|&it| cfg.predecessors(it).len() == 1)
             }
-            let original = match self.holder_of(number, position) {
-                Some(Holder::Term(term)) => self.meaning[term].inst,
-                _ => None,
-            };
-            let translated = self.translator.number(&mut self.numbering, number, (block, from));
-            if let Some(holder) = translated.and_then(|it| self.holder_of(it, Position::end_of(from))) {
-                self.weaken(holder, original);
-            }
-            waiting.extend(&self.table[number].expression.operands);
-        }
+            _ => None,
+        };
+        let twin = sibling.and_then(|sibling| {
+            let Holder::Term(twin) = self.holder_of(number, Position::end_of(sibling))? else { return None };
+            let inst = self.meaning[twin].inst.filter(|&inst| function[inst].block == sibling && self.meaning[twin].op == Op::Load)?;
+            let mut before = function.insts_of(sibling).take(MOST_BEFORE_TWIN);
+            let is_in_place = |recipe: &Recipe| matches!(recipe, Recipe::Held(holder, _) if self.is_at_hand(*holder, sibling));
+            (before.find(|&it| it == inst || self.may_stop(it)) == Some(inst) && address.iter().all(is_in_place)).then_some((twin, inst))
+        });
+        let Some((twin, inst)) = twin.filter(|&(_, inst)| {
+            self.meaning.alignment(function, load) <= function[inst].access().and_then(|it| it.align)
+        }) else {
+            return self.add_copy(load, address, number, Position::on_edge(cfg, from, block));
+        };
+        let copy = self.add_copy(load, address, number, Position::end_of(from));
+        self.replace(twin, copy, Reason::Moved(from));
+        self.weaken(copy, Some(inst));
+        copy
     }
 
     /// Gives a value to each join whose inputs agree or, if `makes_phis`, to one whose inputs are

@@ -9,10 +9,11 @@
 //! and the first can stand for the second. It then keeps only the flags that both had.
 //!
 //! Where nothing dominates, each path into a join may still have the value under another number.
-//! Phi translation finds that number, and a new PHI gathers the results.
+//! Phi translation finds that number, and a new PHI gathers the results. A loop's own PHIs are numbered
+//! optimistically, and an edge whose branch has a constant condition brings nothing.
 //!
 //! Read [`table`], [`numbering`] and [`pass`] first. This is the hash-based numbering of Briggs, Cooper and
-//! Simpson's "Value Numbering", as in LLVM's `Transforms/Scalar/GVN.cpp`.
+//! Simpson's "Value Numbering", as in LLVM's `Transforms/Scalar/GVN.cpp` and `NewGVN.cpp`.
 
 mod claims;
 mod contents;
@@ -27,13 +28,17 @@ mod forwarding;
 mod literals;
 mod loads;
 mod merges;
+mod motion;
 mod numbering;
+mod optimism;
 mod partial;
 mod pass;
 mod phis;
+mod reachability;
 mod scoped;
 pub(crate) mod show;
 mod simplify;
+mod stores;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -51,6 +56,7 @@ use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::report::{Annotation, Focus, LitChecks, Trace, to_json};
 use crate::rewrite::Edit;
+use crate::view::Section;
 use crate::view::{About, Detail, Explanation, Scope, Settings, Switch, SwitchKind, Tab};
 
 pub(crate) static ABOUT: About = About {
@@ -62,7 +68,7 @@ pub(crate) static ABOUT: About = About {
     emits: Some("the input, with redundancies removed"),
     details: &[Detail::Versus],
     needs_ssa: true,
-    switches: &[MEMORY_STATE, LOAD_PRE],
+    switches: &[MEMORY_STATE, LOAD_PRE, OPTIMISTIC],
 };
 
 const MEMORY_STATE: Switch = Switch {
@@ -83,10 +89,20 @@ const LOAD_PRE: Switch = Switch {
     needs: None,
 };
 
+const OPTIMISTIC: Switch = Switch {
+    name: "optimistic",
+    label: "Optimistic numbering",
+    help: "Assume that a loop's PHIs are equal until a back edge shows otherwise",
+    kind: SwitchKind::Toggle,
+    defaults: ["on", "on"],
+    needs: None,
+};
+
 pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis + 'a {
     let switches = Switches {
         memory_state: settings.is_on(&MEMORY_STATE),
         load_pre: settings.is_on(&LOAD_PRE),
+        is_optimistic: settings.is_on(&OPTIMISTIC),
         numbers_stores: true,
     };
     Gvn { cx, switches, pass: OnceCell::new() }
@@ -130,6 +146,10 @@ impl Analysis for Gvn<'_> {
             (Some(value), Some(other)) => self.pass().difference(value.into(), other.into()),
             _ => self.pass().explain(focus.place),
         }
+    }
+
+    fn deferred(&self, focus: Focus) -> Vec<Section> {
+        self.pass().staying_load(focus.place).map(|load| self.pass().diagnose(load)).unwrap_or_default()
     }
 
     fn trace(&self, _: Option<Focus>) -> Trace {

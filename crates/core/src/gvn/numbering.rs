@@ -90,7 +90,7 @@ impl<'a> Numbering<'a> {
         self.table[number].expression.is_literal().then(|| spelled().unwrap_or(Holder::Literal(number)))
     }
 
-    fn is_defined_at(&self, term: Term, position: Position) -> bool {
+    pub fn is_defined_at(&self, term: Term, position: Position) -> bool {
         let dominators = self.cx.dominators();
         let from = match (self.meaning[term].inst, self.meaning[term].block) {
             (Some(inst), Some(block))

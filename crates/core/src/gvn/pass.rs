@@ -9,12 +9,14 @@ use super::draft::{Holder, Reason};
 use super::events::{Event, Recorder};
 use super::loads::Reads;
 use super::numbering::Numbering;
+use super::optimism::Optimism;
 use super::phis::Joins;
 use super::scoped::Position;
 use super::table::{Expression, Number};
 use super::translate::Translator;
 use super::worklist::Worklist;
 use crate::context::Context;
+use crate::meaning::CallSite;
 use crate::meaning::{Effects, Op, Term};
 use crate::memory::Memory;
 use crate::view::Mode;
@@ -26,6 +28,7 @@ const LONGEST_CONSTANT: usize = 2048;
 pub(super) struct Switches {
     pub memory_state: bool,
     pub load_pre: bool,
+    pub is_optimistic: bool,
     /// A store's number is only shown, so a rewrite can save its walk.
     pub numbers_stores: bool,
 }
@@ -42,19 +45,45 @@ pub(super) struct Pass<'a> {
     pub reads: Reads,
     pub joins: Joins,
     pub translator: Translator,
+    pub optimism: Optimism,
     pub claims: Claims<'a>,
     pub recorder: Recorder,
 }
 
 impl<'a> Pass<'a> {
     pub fn run(cx: &'a Context<'a>, switches: Switches, recorder: Recorder) -> Pass<'a> {
-        let (worklist, reads, joins, translator, claims) = Default::default();
-        let (numbering, memory) = (Numbering::new(cx), Memory::new(cx, Mode::Precise));
-        let mut pass =
-            Pass { numbering, switches, worklist, memory, reads, joins, translator, claims, recorder };
+        Pass::run_on(|| Memory::new(cx, Mode::Precise), switches, recorder)
+    }
+
+    /// An assumption that the pass does not bear out voids all that it did, so it runs again without any.
+    pub fn run_on(memory: impl Fn() -> Memory<'a>, switches: Switches, recorder: Recorder) -> Pass<'a> {
+        let pass = Pass::attempt(memory(), switches, recorder);
+        if pass.is_confirmed() {
+            pass
+        } else {
+            Pass::attempt(memory(), Switches { is_optimistic: false, ..switches }, pass.recorder.anew())
+        }
+    }
+
+    fn attempt(memory: Memory<'a>, switches: Switches, recorder: Recorder) -> Pass<'a> {
+        let (worklist, reads, joins, translator, optimism, claims) = Default::default();
+        let (cx, numbering) = (memory.cx, Numbering::new(memory.cx));
+        let mut pass = Pass {
+            numbering,
+            switches,
+            worklist,
+            memory,
+            reads,
+            joins,
+            translator,
+            optimism,
+            claims,
+            recorder,
+        };
         pass.number_given_terms();
         while pass.worklist.start_round() {
             pass.joins.dead_ends.clear();
+            pass.joins.learnt_edges.clear();
             pass.translator = Translator::default();
             pass.recorder.begin_round(pass.worklist.round);
             cx.cfg().reverse_post_order().iter().for_each(|&block| pass.visit_block(block));
@@ -67,21 +96,36 @@ impl<'a> Pass<'a> {
         for &phi in self.meaning.extra_phis(block) {
             self.numbers[phi] = Some(self.unique(phi));
         }
-        let above = self.cx.dominators().parent(block).and_then(|parent| self.joins.nearest[parent]);
-        self.joins.nearest[block] =
-            if self.cx.cfg().predecessors(block).len() > 1 { Some(block) } else { above };
-        let may_stop = |&inst: &Inst| {
-            self.meaning.effects(inst).intersects(Effects::CALL | Effects::UNTOLD | Effects::ORDERED)
-        };
-        self.joins.first_barrier = self.function.insts_of(block).find(may_stop);
-        self.learn_from_edge(block);
-        for inst in self.function.insts_of(block) {
-            if self.worklist.has(self, inst) {
-                self.recorder.visit(Some(inst));
-                self.meaning.terms_of(inst).iter().for_each(|&term| self.visit(inst, term));
+        let (cfg, above) =
+            (self.cx.cfg(), self.cx.dominators().parent(block).and_then(|parent| self.joins.nearest[parent]));
+        self.joins.nearest[block] = if cfg.predecessors(block).len() > 1 { Some(block) } else { above };
+        if !self.clear_if_dead(block) {
+            self.joins.first_barrier = self.function.insts_of(block).find(|&inst| self.may_stop(inst));
+            self.learn_from_edge(block);
+            if self.switches.is_optimistic
+                && self.worklist.round == 1
+                && cfg.predecessors(block).iter().any(|&from| cfg.is_retreating(from, block))
+            {
+                self.assume(block);
             }
+            for inst in self.function.insts_of(block) {
+                if self.worklist.has(self, inst) {
+                    self.recorder.visit(Some(inst));
+                    self.meaning.terms_of(inst).iter().for_each(|&term| self.visit(inst, term));
+                }
+            }
+            self.recorder.visit(None);
+            self.decide_exit(block);
         }
         self.worklist.finished.insert(block);
+    }
+
+    /// Whether what follows the instruction may not run.
+    pub fn may_stop(&self, inst: Inst) -> bool {
+        let effects = self.meaning.effects(inst);
+        effects.intersects(Effects::CALL | Effects::UNTOLD | Effects::ORDERED)
+            && (effects.contains(Effects::ORDERED)
+                || !CallSite::of(self.cx, inst).is_some_and(|site| site.always_returns()))
     }
 
     fn visit(&mut self, inst: Inst, term: Term) {
@@ -89,8 +133,7 @@ impl<'a> Pass<'a> {
         match self.meaning[term].op {
             Op::Phi(_) => self.visit_phi(inst, term),
             Op::Load => self.visit_load(inst, term),
-            Op::Store if self.switches.numbers_stores => self.visit_store(inst, term),
-            Op::Store => {}
+            Op::Store => self.visit_store(inst, term),
             Op::Assume => self.learn_from_assume(inst),
             _ => match self.expression(term, position) {
                 Some(expression) => self.visit_expression(inst, term, expression),
@@ -157,7 +200,7 @@ impl<'a> Pass<'a> {
         }
         self.recorder.emit(|| Event::Replaced { term, by, reason, was, number });
         if let Holder::Term(leader) = by
-            && !matches!(reason, Reason::Settled)
+            && !matches!(reason, Reason::Settled | Reason::AlreadyThere)
         {
             self.memory.equate(term, leader);
         }

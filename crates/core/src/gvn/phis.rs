@@ -1,8 +1,10 @@
 //! PHIs: those that are not needed, and new ones.
 
+use cranelift_entity::EntitySet;
 use cranelift_entity::SecondaryMap;
 use irlens_ir::{Block, Inst};
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::draft::{Addition, AdditionKind, Holder, Reason};
 use super::events::Obstacle;
@@ -13,7 +15,7 @@ use crate::meaning::Term;
 use crate::rewrite;
 
 /// No PHI is made in a block with more predecessors.
-const MOST_PREDECESSORS: usize = 100;
+pub(super) const MOST_PREDECESSORS: usize = 100;
 
 /// A PHI's input from each reachable predecessor, in their order. None is the PHI itself.
 pub(super) type Inputs = Vec<(Block, Option<Holder>)>;
@@ -28,6 +30,11 @@ pub(super) struct Joins {
     pub dead_ends: FxHashMap<(Block, Number), Obstacle>,
     /// The first instruction of the block being visited after which the rest may not run.
     pub first_barrier: Option<Inst>,
+    pub dead_blocks: EntitySet<Block>,
+    /// Of a block whose branch has a constant condition.
+    pub only_successor: SecondaryMap<Block, Option<Block>>,
+    /// The edges whose conditions have been learnt in this round.
+    pub learnt_edges: FxHashSet<(Block, Block)>,
 }
 
 /// The one value among the inputs, if they agree.
@@ -45,6 +52,10 @@ impl<'a> Pass<'a> {
             return self.keep_unique(term);
         }
         if incoming.iter().any(|&(_, from)| !self.worklist.finished.contains(from)) {
+            if let Some(by) = self.assumption(term, block) {
+                self.replace(term, by, Reason::Assumed);
+                return self.claims.drop_flags_of_phi(&self.numbering, &mut self.recorder, by, Some(inst));
+            }
             self.worklist.wait(inst);
             return self.keep_unique(term);
         }
@@ -55,12 +66,27 @@ impl<'a> Pass<'a> {
             .iter()
             .map(|&(input, from)| (from, other(self.draft.current(Holder::Term(input)))))
             .collect();
-        let settled =
-            incoming.iter().filter_map(|&(input, from)| other(self.operand(input, Position::end_of(from))));
-        if let Some(only) = agreed(inputs.iter().filter_map(|&(_, input)| input)).or_else(|| agreed(settled))
+        let mut only = self.only_input(block, &inputs);
+        // A condition can make an input a constant, so it is worth learning only beside one.
+        if only.is_none()
+            && inputs
+                .iter()
+                .any(|&(_, input)| input.is_some_and(|it| self.table.int(self.number_of(it)).is_some()))
         {
-            return self.replace(term, only, Reason::Simplified("all of its inputs are the same"));
+            incoming.iter().for_each(|&(_, from)| _ = self.edge(from, block));
         }
+        let settled = |&(input, from): &_| {
+            (from, other(self.operand(input, Position::on_edge(self.cx.cfg(), from, block))))
+        };
+        only = only.or_else(|| self.only_input(block, &incoming.iter().map(settled).collect()));
+        if let Some(only) = only {
+            return self.replace(
+                term,
+                only,
+                Reason::Simplified("every edge that can be taken brings the same"),
+            );
+        }
+        let inputs = inputs.into_iter().filter(|&(from, _)| self.is_live(from, block)).collect();
         let first = *self.joins.phis.entry((block, inputs)).or_insert(Holder::Term(term));
         match other(self.draft.current(first)) {
             Some(twin) => {
@@ -71,9 +97,31 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// The one value that all live edges bring, if it can be used in the block.
+    pub fn only_input(&self, block: Block, inputs: &Inputs) -> Option<Holder> {
+        let live = || inputs.iter().filter(|&&(from, _)| self.is_live(from, block));
+        let only = agreed(live().filter_map(|&(_, input)| input))?;
+        (live().count() == inputs.len() || self.is_at_hand(only, block)).then_some(only)
+    }
+
+    /// Whether a holder dominates the start of a block.
+    pub fn is_at_hand(&self, holder: Holder, block: Block) -> bool {
+        match holder {
+            Holder::Term(term) => self.is_defined_at(term, Position::start_of(block)),
+            Holder::Literal(_) => true,
+            Holder::Added(_) => {
+                self.holder_of(self.number_of(holder), Position::start_of(block)) == Some(holder)
+            }
+        }
+    }
+
     /// A PHI of these inputs, to stand for a number: one that the block has, or else a new one.
     pub fn phi_of(&mut self, block: Block, inputs: Inputs, number: Number, made_for: Term) -> Holder {
-        let key = (block, inputs);
+        if let Some(only) = self.only_input(block, &inputs) {
+            return only;
+        }
+        let key =
+            (block, inputs.into_iter().filter(|&(from, _)| self.is_live(from, block)).collect::<Inputs>());
         if let Some(&known) = self.joins.phis.get(&key) {
             let known = self.draft.current(known);
             self.claims.drop_flags_of_phi(&self.numbering, &mut self.recorder, known, None);

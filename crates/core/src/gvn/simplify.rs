@@ -6,11 +6,16 @@ use irlens_ir::{Flags, Int, IntPredicate, Type};
 use smallvec::SmallVec;
 
 use super::table::{Expression, Number, Operator, Table};
+use crate::domain::transfer::{forward, is_computed};
+use crate::domain::{Facts, KnownBits, Lattice};
 use crate::meaning::{BinaryOp, Op, Uninterpreted};
 use crate::operation::{Evaluated, Identity, evaluate, identity};
 
 /// How many `insertvalue`s an `extractvalue` looks through.
 const LONGEST_CHAIN: usize = 32;
+
+/// How many operations deep an operand's bits and bounds are worked out.
+const FACTS_DEPTH: u32 = 3;
 
 /// An identity, as a clause.
 pub(super) type Clause = &'static str;
@@ -136,9 +141,54 @@ impl Table<'_> {
             Some((Identity::Left, clause)) => Some((left, clause)),
             Some((Identity::Right, clause)) => Some((right, clause)),
             Some((Identity::Zero, clause)) => Some((self.constant(Int::zero(self.width(left)?), ty), clause)),
-            None => self
-                .undo(op, left, right)
-                .or_else(|| self.undo(op, right, left).filter(|_| op.is_commutative())),
+            None => {
+                let undone = self
+                    .undo(op, left, right)
+                    .or_else(|| self.undo(op, right, left).filter(|_| op.is_commutative()));
+                undone.or_else(|| self.simplify_mask(op, left, right, ty))
+            }
+        }
+    }
+
+    /// What a few of the operations behind a number show of its bits and bounds; None if it is no operation.
+    fn facts(&self, number: Number, depth: u32) -> Option<Facts> {
+        let (op, operands) = self.operation(number)?;
+        let of = |&operand: &Number| {
+            self.facts(operand, depth.checked_sub(1)?).or_else(|| Some(Facts::unknown(self.width(operand)?)))
+        };
+        match op {
+            Op::Constant(int) => Some(Facts::constant(int.clone())),
+            Op::Select => Some(of(&operands[1])?.join(&of(&operands[2])?)),
+            Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Compare(_) | Op::PointerAdd => None,
+            _ if is_computed(op) => {
+                let operands: SmallVec<[Facts; 2]> = operands.iter().map(of).collect::<Option<_>>()?;
+                forward(
+                    op,
+                    Flags::empty(),
+                    self.width(number)?,
+                    &operands.iter().collect::<SmallVec<[_; 2]>>(),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    fn simplify_mask(&mut self, op: BinaryOp, left: Number, right: Number, ty: &Type) -> Simpler {
+        let mask = self.int(right).filter(|_| matches!(op, BinaryOp::And | BinaryOp::Or))?.clone();
+        let bits = self.facts(left, FACTS_DEPTH)?.bits;
+        let mask = KnownBits::constant(mask);
+        let (result, idle) = if op == BinaryOp::And {
+            (bits.and(&mask), bits.zeros.or(&mask.ones))
+        } else {
+            (bits.or(&mask), bits.ones.or(&mask.zeros))
+        };
+        match result.as_constant() {
+            Some(constant) => {
+                Some((self.constant(constant.clone(), ty), "its operand's known bits decide it"))
+            }
+            None => {
+                idle.is_all_ones().then_some((left, "by its operand's known bits, the mask changes nothing"))
+            }
         }
     }
 
@@ -147,13 +197,7 @@ impl Table<'_> {
         use BinaryOp::*;
         const UNDOES: Clause = "it undoes the operation before it";
         const IDLE: Clause = "the operation before it has already done as much";
-        let (inner, first, second) = match self.operation(left)? {
-            (&Op::Binary(inner), &[first, second]) => (inner, first, second),
-            (Op::ZeroExtend, &[narrow]) if op == And => {
-                return (self.int(right)?.trailing_ones() >= self.width(narrow)?).then_some((left, IDLE));
-            }
-            _ => return None,
-        };
+        let (&Op::Binary(inner), &[first, second]) = self.operation(left)? else { return None };
         let other = if second == right {
             Some(first)
         } else {
@@ -164,11 +208,6 @@ impl Table<'_> {
             (And, And) | (Or, Or) if other.is_some() => Some((left, IDLE)),
             (And, Or) | (Or, And) if other.is_some() => Some((right, "one operand absorbs the other")),
             (Add, Add) => self.int(second)?.add(self.int(right)?).is_zero().then_some((first, UNDOES)),
-            (And, And) => self.int(second)?.and(&self.int(right)?.not()).is_zero().then_some((left, IDLE)),
-            (And, LShr) => {
-                let (mask, shift) = (self.int(right)?, self.int(second)?);
-                (mask.trailing_ones() + shift.at_most(mask.width()) >= mask.width()).then_some((left, IDLE))
-            }
             _ => None,
         }
     }
@@ -188,24 +227,34 @@ impl Table<'_> {
             (Int::zero(1).compare(predicate, &Int::zero(1)), "its operands are equal")
         } else {
             let bound = self.int(right)?;
-            let bit = match self.operation(left) {
-                Some((Op::ZeroExtend, &[narrow])) => narrow,
-                _ => left,
+            // A bit that was widened, or that chooses between two constants, and what it gives if clear and if set.
+            let choice = match self.operation(left) {
+                Some((Op::ZeroExtend, &[bit])) if self.width(bit) == Some(1) => {
+                    Some((bit, [Int::zero(bound.width()), Int::one(bound.width())]))
+                }
+                Some((Op::Select, &[bit, then, otherwise])) => {
+                    self.int(otherwise).zip(self.int(then)).map(|(no, yes)| (bit, [no.clone(), yes.clone()]))
+                }
+                _ => (bound.width() == 1).then(|| (left, [false, true].map(Int::from_bool))),
             };
-            let width = bound.width();
-            let (low, high) = match self.width(bit) {
-                Some(narrow) if narrow < width => (Int::zero(width), Int::low_bits(width, narrow)),
-                _ if predicate.is_signed() => (Int::signed_min(width), Int::signed_max(width)),
-                _ => (Int::zero(width), Int::all_ones(width)),
-            };
-            let ends = [&low, &high].map(|end| end.compare(predicate, bound));
-            if self.width(bit) == Some(1) && ends == [low.is_one(), high.is_one()] {
+            if let Some((bit, values)) = choice
+                && values.map(|value| value.compare(predicate, bound)) == [false, true]
+            {
                 return Some((bit, "it tests a bit for being set"));
             }
-            if ends[0] != ends[1] || (predicate.is_equality() && bound.cmp_unsigned(&high).is_le()) {
-                return None;
-            }
-            (ends[0], "the result is the same for all that the operand can be")
+            let is_at_an_end = [bound.clone(), bound.not()]
+                .iter()
+                .any(|end| end.is_zero() || *end == Int::signed_min(bound.width()));
+            let facts = self.facts(left, FACTS_DEPTH).or_else(|| {
+                (is_at_an_end && !predicate.is_equality()).then(|| Facts::unknown(bound.width()))
+            })?;
+            let outcome = forward(
+                &Op::Compare(predicate),
+                Flags::empty(),
+                1,
+                &[&facts, &Facts::constant(bound.clone())],
+            )?;
+            (outcome.bits.bit(0)?, "the result is the same for all that the operand can be")
         };
         Some((self.constant(Int::from_bool(holds), ty), clause))
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use irlens_ir::{Block, Int, Name, Type};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::context::Context;
 use crate::meaning::{BinaryOp, Op, Term, Uninterpreted};
@@ -139,21 +139,30 @@ impl<'a> Table<'a> {
     fn address_of(&mut self, expression: &Expression) -> Option<Address> {
         let (op, &[base, step]) = (expression.op()?, &expression.operands[..]) else { return None };
         let address = self[base].address;
+        // Far from wrapping, offsets can be compared as plain numbers.
+        let within_limit = |offset: i64, width: u32| {
+            (offset.unsigned_abs() < 1 << width.min(64).checked_sub(2)?).then_some(offset)
+        };
         match (op, self.int(step)) {
-            (Op::PointerAdd | Op::Binary(BinaryOp::Add), Some(step)) => {
-                // Far from wrapping, offsets can be compared as plain numbers.
-                let limit = 1 << step.width().min(64).checked_sub(2)?;
-                let offset = address.offset.checked_add(step.to_i64()?)?;
-                (offset.unsigned_abs() < limit).then_some(Address { offset, ..address })
+            (Op::PointerAdd | Op::Binary(BinaryOp::Add), Some(step)) => Some(Address {
+                offset: within_limit(address.offset.checked_add(step.to_i64()?)?, step.width())?,
+                ..address
+            }),
+            (Op::Binary(BinaryOp::Mul), Some(scale)) if expression.is_part && address.offset != 0 => {
+                let offset = within_limit(address.offset.checked_mul(scale.to_i64()?)?, scale.width())?;
+                let root = Expression { operands: smallvec![address.root, step], ..expression.clone() };
+                Some(Address { root: self.number(root), offset })
             }
             (Op::PointerAdd, None) => {
+                let (ty, index) = (self[step].expression.ty.clone(), self[step].address);
+                let Type::Int(width) = ty else { return None };
+                let offset = within_limit(address.offset.checked_add(index.offset)?, width)?;
                 let is_part = !self.cx.function().is_mir();
-                let ty = self[step].expression.ty.clone();
                 let root = Expression {
                     is_part,
-                    ..Expression::new(expression.operator.clone(), ty, &[address.root, step])
+                    ..Expression::new(expression.operator.clone(), ty, &[address.root, index.root])
                 };
-                (root != *expression).then(|| Address { root: self.number(root), ..address })
+                (root != *expression).then(|| Address { root: self.number(root), offset })
             }
             _ => None,
         }

@@ -72,7 +72,7 @@ fn input_of_phi(values: &Numbering, number: Number, (block, from): Edge) -> Opti
     match values.holder_of(number, Position::start_of(block))? {
         Holder::Term(phi) if values.meaning[phi].block == Some(block) => {
             let (input, _) = values.meaning.incoming(phi).find(|&(_, source)| source == from)?;
-            Some(values.operand(input, Position::end_of(from)))
+            Some(values.operand(input, Position::on_edge(values.cx.cfg(), from, block)))
         }
         Holder::Added(added) => match &values.draft.additions[added].kind {
             AdditionKind::Phi { block: own, inputs } if *own == block => {

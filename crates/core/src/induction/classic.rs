@@ -1,7 +1,8 @@
 //! LLVM mode: the matcher that Hexagon's hardware loops use to find an induction register.
 //!
 //! It knows one shape, `next = phi + number` with `next` in the exit's compare, and sees through
-//! nothing on the way. Its conditions are checked in LLVM's order, and the first that fails is kept.
+//! nothing on the way. Before it, `hwloops` makes a preheader, and turns a compare of the PHI into one of `next`
+//! where it can. The conditions are checked in LLVM's order, and the first that fails is kept.
 
 use irlens_ir::{Block, Int};
 
@@ -47,6 +48,8 @@ pub struct Attempt {
     pub compare: Option<Term>,
     /// The bumps that the compare reads.
     pub compared: Vec<Bump>,
+    /// The compare reads the PHI, and would be rewritten to read the sum.
+    pub is_rewritten: bool,
     pub failed: Option<Requirement>,
 }
 
@@ -67,7 +70,7 @@ impl Attempt {
     fn meets(&mut self, cx: &Context, this: Loop, requirement: Requirement) -> bool {
         let data = &cx.loops()[this];
         match requirement {
-            Requirement::Preheader => data.preheader.is_some(),
+            Requirement::Preheader => data.preheader.is_some() || unsplittable_entry(cx, this).is_none(),
             Requirement::OneLatch => data.latches.len() == 1,
             Requirement::ControllingExit => {
                 let exiting = || data.exits.iter().map(|&(from, _)| from);
@@ -91,8 +94,45 @@ impl Attempt {
                 let bump_in =
                     |&operand| self.bumps.iter().find(|bump| bump.sum == register_in(cx, operand)).cloned();
                 self.compared = operands.filter_map(bump_in).collect();
+                if self.compared.is_empty() {
+                    self.compared.extend(
+                        self.compare
+                            .and_then(|compare| {
+                                self.bumps.iter().find(|bump| can_read_sum(cx, compare, bump))
+                            })
+                            .cloned(),
+                    );
+                    self.is_rewritten = !self.compared.is_empty();
+                }
                 self.compared.len() == 1
             }
+        }
+    }
+}
+
+/// A block that enters the loop, and whose branch cannot be turned to a new preheader.
+pub fn unsplittable_entry(cx: &Context, this: Loop) -> Option<Block> {
+    let is_plain = |from: Block| matches!(cx.meaning().exit(from), Exit::Jump(_) | Exit::Branch { .. });
+    let data = &cx.loops()[this];
+    data.entering
+        .iter()
+        .copied()
+        .find(|&from| !is_plain(from))
+        .or(data.entering.is_empty().then_some(data.header))
+}
+
+/// `phi < c` is `next < c + amount` unless it is unsigned, and `phi < n - amount` is `next < n`.
+fn can_read_sum(cx: &Context, compare: Term, bump: &Bump) -> bool {
+    let (meaning, data) = (cx.meaning(), &cx.meaning()[compare]);
+    let Some(side) = data.args.iter().position(|&operand| register_in(cx, operand) == bump.register) else {
+        return false;
+    };
+    let other = &meaning[register_in(cx, data.args[1 - side])];
+    match (&data.op, meaning.constant(data.args[1 - side])) {
+        (Op::Compare(predicate), Some(_)) => predicate.is_signed() || predicate.is_equality(),
+        _ => {
+            other.op == Op::Binary(BinaryOp::Add)
+                && meaning.constant(other.args[1]) == Some(&bump.amount.neg())
         }
     }
 }

@@ -30,6 +30,8 @@ pub struct Count<'a> {
     pub most_trips: Option<IBig>,
     /// Where there is no exact count, one that the loop does not exceed.
     pub at_most: Option<Expr>,
+    /// Running for ever would be undefined behaviour.
+    pub must_progress: bool,
     /// The guards that were drawn on.
     pub guards: Vec<&'a Condition>,
 }
@@ -69,7 +71,7 @@ impl Count<'_> {
     }
 
     pub fn may_never_end(&self) -> bool {
-        self.last_iteration.is_none()
+        self.last_iteration.is_none() && (!self.must_progress || matches!(self.trips, Trips::Endless))
     }
 }
 
@@ -104,7 +106,8 @@ impl<'a> Evolution<'a> {
             self.phis.entry(phi).and_modify(|phi| phi.range = range);
         }
         self.guards = Guards::default();
-        let count = Count { tests, trips, last_iteration, most_trips, at_most, guards };
+        let must_progress = last_iteration.is_none() && self.must_progress(this);
+        let count = Count { tests, trips, last_iteration, most_trips, at_most, must_progress, guards };
         self.sink.emit(|| Event::Counted(this, Box::new(count.clone())));
         self.counts[this] = Some(count);
     }
@@ -159,7 +162,12 @@ impl<'a> Evolution<'a> {
             solutions.iter().map(|solution| self.algebra[solution.first].width).max().ok_or(Gap::TooLarge)?;
         let never = self.algebra.constant(Int::all_ones(width));
         let mut earliest = never;
-        for solution in solutions {
+        let is_sure = |solution: &Solution| self.algebra.is_one(solution.provided);
+        let is_needed = |solution: &&&Solution| {
+            is_sure(solution)
+                || !solutions.iter().any(|other| other.first == solution.first && is_sure(other))
+        };
+        for solution in Vec::from_iter(solutions.iter().filter(is_needed)) {
             let mut first = self.algebra.resize(solution.first, width, false);
             if solutions.len() > 1 {
                 first = self.algebra.select(solution.provided, first, never);
@@ -200,7 +208,7 @@ impl<'a> Evolution<'a> {
             };
         }
         let wider = (width + 2).next_power_of_two();
-        if self.algebra[sum].size < self.algebra[backedges].size {
+        if self.algebra[sum].size <= self.algebra[backedges].size {
             let wraps = self.algebra.compare_to(IntPredicate::Eq, sum, 0);
             let (full_circle, sum) = (
                 self.algebra.constant(Int::single_bit(wider, width)),

@@ -1,14 +1,20 @@
 //! A loop's exits, split into the tests that each suffice to leave.
 
+use cranelift_entity::EntitySet;
 use cranelift_entity::SecondaryMap;
+use irlens_ir::{AtomicOrdering, Metadata};
 use irlens_ir::{Block, Inst, Int, IntPredicate, MemoryFlags};
 
 use super::algebra::Expr;
+use super::algebra::ExprKind;
 use super::chains::Site;
+use super::prover::is_strict;
 use super::solve::{Obstacle, Outcome, Solver};
 use super::{Event, Evolution};
 use crate::context::Context;
+use crate::context::Shared;
 use crate::flow::Loop;
+use crate::meaning::Effects;
 use crate::meaning::{BinaryOp, Exit};
 
 /// A switch with more cases on the side that matters is not taken apart.
@@ -50,7 +56,67 @@ pub fn hidden_returns(cx: &Context) -> SecondaryMap<Loop, Option<Block>> {
     found
 }
 
+/// The loops with a call, or with a volatile or atomic access, any of which may count as progress.
+struct Progressing(EntitySet<Loop>);
+
+impl Shared for Progressing {
+    fn of(cx: &Context) -> Progressing {
+        let (function, loops, mut found) = (cx.function(), cx.loops(), EntitySet::new());
+        let is_progress = |&inst: &Inst| {
+            cx.meaning().effects(inst).intersects(Effects::CALL | Effects::ORDERED | Effects::UNTOLD)
+                || function[inst].access().is_some_and(|access| access.ordering > AtomicOrdering::NotAtomic)
+        };
+        for inst in function.insts.keys().filter(is_progress) {
+            let mut around = loops.innermost(function[inst].block);
+            while let Some(this) = around.filter(|&this| found.insert(this)) {
+                around = loops[this].parent;
+            }
+        }
+        Progressing(found)
+    }
+}
+
 impl Evolution<'_> {
+    /// Whether the function or the loop is `mustprogress`, and nothing in the loop counts as progress.
+    pub fn must_progress(&self, this: Loop) -> bool {
+        let (cx, function) = (self.cx, self.cx.function());
+        let is_marker = |member: &Metadata| matches!(cx.module().resolve(member), Some(Metadata::Tuple(parts)) if parts.first() == Some(&Metadata::String("llvm.loop.mustprogress".into())));
+        let is_marked = |&latch: &Block| {
+            let node = function
+                .last_inst(latch)
+                .and_then(|last| cx.module().resolve(function[last].attachment("llvm.loop")?));
+            matches!(node, Some(Metadata::Tuple(members)) if members.iter().any(is_marker))
+        };
+        let of_function = function
+            .signature
+            .as_ref()
+            .and_then(|it| cx.module().find_attribute(&it.attributes.function, "mustprogress"));
+        (of_function.is_some() || cx.loops()[this].latches.iter().all(is_marked))
+            && !cx.shared::<Progressing>().0.contains(this)
+    }
+
+    /// An expression where a one-bit one is known to hold.
+    pub fn given(&mut self, expr: Expr, holds: Expr) -> Expr {
+        let mut known = vec![holds];
+        if let ExprKind::Compare(predicate, left, right) = self.algebra[holds].kind
+            && is_strict(predicate)
+            && !predicate.is_equality()
+        {
+            // What is strictly before a bound is at most that one step later.
+            let next = self.algebra.offset(
+                left,
+                if matches!(predicate, IntPredicate::Ult | IntPredicate::Slt) { 1 } else { -1 },
+            );
+            known.push(self.algebra.compare(predicate.swapped().inverse(), next, right));
+        }
+        known.into_iter().fold(expr, |expr, holds| {
+            let fails = self.algebra.not(holds);
+            self.rewrite(expr, &|evolution, part| {
+                [holds, fails].contains(&part).then(|| evolution.algebra.truth(part == holds))
+            })
+        })
+    }
+
     pub fn tests(&mut self, this: Loop) -> Vec<Test> {
         let (data, dominators) = (&self.cx.loops()[this], self.cx.dominators());
         // What dominates the first and the last latch of a walk of the tree dominates those between.
@@ -92,7 +158,15 @@ impl Evolution<'_> {
                 let site = Site { this, block, root: condition };
                 let condition = self.seen(condition, site);
                 let leaves = if holds { condition } else { self.algebra.not(condition) };
-                (self.algebra.flatten(BinaryOp::Or, leaves), site)
+                let mut alternatives = self.algebra.flatten(BinaryOp::Or, leaves);
+                // Each matters only where the others fail.
+                for (one, other) in
+                    [(0, 1), (1, 0)].into_iter().filter(|_| alternatives.len() == 2).collect::<Vec<_>>()
+                {
+                    let fails = self.algebra.not(alternatives[other]);
+                    alternatives[one] = self.given(alternatives[one], fails);
+                }
+                (alternatives, site)
             }
             Exit::Switch { value, ref cases, default } => {
                 let default_leaves = is_outside(default);

@@ -48,6 +48,7 @@ use crate::domain::{Bounds, natural, wrapped};
 use crate::flow::Loop;
 use crate::meaning::Term;
 use crate::report::Sink;
+use crate::view::Imitation;
 use crate::view::{About, Scope, Tab};
 
 pub(crate) static ABOUT: About = About {
@@ -55,7 +56,11 @@ pub(crate) static ABOUT: About = About {
     scope: Scope::Function,
     tab: Some(Tab { key: "loops", title: "Loops" }),
     purpose: "Find loops, induction variables and trip counts",
-    imitates: Some("Hexagon's induction matcher"),
+    imitates: Some(Imitation {
+        label: "Hexagon's matcher",
+        on_ir: "Hexagon's loop matcher would; ScalarEvolution knows more",
+        on_mir: "Hexagon's loop matcher",
+    }),
     emits: None,
     details: &[],
     needs_ssa: true,

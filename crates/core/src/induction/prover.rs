@@ -196,6 +196,12 @@ impl<'a> Prover<'a> {
         Some(match self.algebra[expr].kind.clone() {
             ExprKind::Constant(int) => Interval::only(&int),
             ExprKind::Atom(term) => return self.atom_range(term, merges),
+            ExprKind::Sum(_, parts)
+                if let Some(range) =
+                    parts.iter().find_map(|&(part, _)| self.saturated_range(expr, part, merges)) =>
+            {
+                range
+            }
             ExprKind::Sum(offset, parts) => {
                 parts.iter().fold(Interval::only(&offset), |sum, (part, factor)| {
                     sum.plus(&self.range_through(*part, merges).scaled(&whole(factor, true)))
@@ -213,6 +219,24 @@ impl<'a> Prover<'a> {
                 self.range_through(narrow, merges).read(self.algebra[narrow].width, signed)
             }
             ExprKind::Truncate(wide) => self.range_through(wide, merges),
+        })
+    }
+
+    /// `umax(a, b) - b` is what is left of `a` after taking `b` away, so it is at most `a`.
+    fn saturated_range(&mut self, sum: Expr, maximum: Expr, merges: u32) -> Option<Interval> {
+        let ExprKind::Binary(BinaryOp::UMax, one, other) = self.algebra[maximum].kind else { return None };
+        let (width, rest) = (self.algebra[sum].width, self.algebra.sub(sum, maximum));
+        [(one, other), (other, one)].into_iter().find_map(|(kept, taken)| {
+            let offset = self.algebra.add(rest, taken);
+            let offset = Interval::only(self.algebra.as_constant(offset)?);
+            let [kept, taken] = [kept, taken].map(|side| self.range_through(side, merges).read(width, false));
+            Some(
+                Interval::new(
+                    (kept.low - taken.high).max(IBig::ZERO),
+                    (kept.high - taken.low).max(IBig::ZERO),
+                )
+                .plus(&offset),
+            )
         })
     }
 

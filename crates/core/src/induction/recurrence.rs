@@ -13,6 +13,7 @@ use super::values::LARGEST_EXPRESSION;
 use super::{Event, Evolution};
 use crate::domain::Interval;
 use crate::flow::Loop;
+use crate::meaning::Claim;
 use crate::meaning::{BinaryOp, Op, Term};
 
 /// How often PHIs are gone through, for those that rest on others.
@@ -88,7 +89,20 @@ impl<'a> Evolution<'a> {
         let mut values =
             self.incoming_terms(phi, this, from_inside).into_iter().map(|input| self.expr(input));
         let first = values.next()?;
-        let agreed = values.all(|other| other == first).then_some(first)?;
+        let mut agreed = values.all(|other| other == first).then_some(first)?;
+        // The next value matters only where the back edge is taken.
+        let has_compare = |evolution: &Self| {
+            evolution.algebra.parts(agreed).iter().any(|&part| evolution.algebra[part].width == 1)
+        };
+        if let (&[latch], true) = (&self.cx.loops()[this].latches[..], from_inside && has_compare(self)) {
+            for condition in self.cx.conditions().on_edge(latch, header) {
+                if let Claim::Is(tested, holds) = condition.claim {
+                    let tested = self.expr(tested);
+                    let holding = if holds { tested } else { self.algebra.not(tested) };
+                    agreed = self.given(agreed, holding);
+                }
+            }
+        }
         Some(self.settled(agreed, this, header))
     }
 

@@ -125,6 +125,32 @@ impl Evolution<'_> {
         found.filter(|_| !has_arms || !terms.iter().any(|&term| self.hides(term, expr, site)))
     }
 
+    /// Whether a tested value is a PHI's next value, and cannot wrap even on its first step from the PHI's start.
+    pub fn never_wraps_from_start(&mut self, value: Expr, signed: bool, site: Site) -> bool {
+        let is_next = self.algebra.atoms(value).filter_map(|(atom, _)| self.phi_in(atom)).any(|phi| {
+            phi.this == site.this
+                && phi.next == Some(value)
+                && phi.recurrence.as_ref().is_some_and(|it| it.strides[usize::from(signed)].is_some())
+        });
+        is_next && self.stride(value, signed, site).is_some()
+    }
+
+    /// The operation and operands of a `nuw` term that has this expression, and whose poison would reach the site's branch.
+    pub fn unwrapped(&mut self, expr: Expr, site: Site) -> Option<(BinaryOp, Expr, Expr)> {
+        let (meaning, mut terms) = (self.cx.meaning(), vec![site.root]);
+        for next in 0..LONGEST_WALK {
+            let (&term, data) = terms.get(next).map(|term| (term, &meaning[*term]))?;
+            if data.flags.contains(Flags::NUW) && data.args.len() == 2 && self.expr(term) == expr {
+                let op = if let Op::Binary(op) = data.op { op } else { BinaryOp::Add };
+                return Some((op, self.expr(data.args[0]), self.expr(data.args[1])));
+            }
+            if !matches!(data.op, Op::Select | Op::Phi(_)) {
+                terms.extend(self.inputs(term));
+            }
+        }
+        None
+    }
+
     /// Whether an expression is a part of a term's, though the walk finds no input that brings it.
     fn hides(&mut self, term: Term, part: Expr, site: Site) -> bool {
         let inputs = if self.passes_poison_on(term) { self.inputs(term) } else { Default::default() };

@@ -1,6 +1,6 @@
 //! The alignment of the objects whose addresses a function takes.
 
-use irlens_ir::{Function, Module};
+use irlens_ir::{Function, Inst, Module, Value};
 
 use crate::context::Context;
 use crate::meaning::Op;
@@ -28,4 +28,19 @@ impl<'a> Alignments<'a> {
         };
         align.unwrap_or(1)
     }
+}
+
+/// The pointers that an assume aligns, by bundles of the form `"align"(ptr %p, i64 16)`.
+pub(super) fn assumed_alignments(function: &Function, assume: Inst) -> impl Iterator<Item = (Value, u64)> {
+    let bundles = function[assume].call().into_iter().flat_map(|call| &call.bundles);
+    bundles.filter(|bundle| bundle.tag == "align").filter_map(move |bundle| {
+        let [pointer, align] =
+            &function.operands_of(assume)[bundle.operands.start as usize..bundle.operands.end as usize]
+        else {
+            return None;
+        };
+        let align =
+            function.int_constant(align.value()?)?.to_u64().filter(|align| align.is_power_of_two())?;
+        Some((pointer.value()?, align))
+    })
 }

@@ -46,10 +46,6 @@ pub(crate) trait Derivation {
     /// Why no more is known of a fact that has no premises, as a clause.
     fn limit(&self, node: Node) -> Rich;
 
-    fn is_out_of_depth(&self, _node: Node) -> bool {
-        false
-    }
-
     /// The block from which a PHI's premise comes.
     fn edge(&self, node: Node, premise: usize) -> Option<Block>;
 

@@ -12,6 +12,9 @@ use crate::context::Context;
 use crate::domain::{Facts, KnownBits};
 use crate::view::Mode;
 
+/// A walk's cache is emptied when it holds more.
+const MOST_ANSWERS: usize = 1 << 20;
+
 pub(super) struct Findings<'a> {
     pub cx: &'a Context<'a>,
     pub limits: Limits,
@@ -85,6 +88,9 @@ impl<'a> Findings<'a> {
         let mut walk = Walk::new(self.program());
         let mut rows = SecondaryMap::new();
         for value in listed_values(self.cx) {
+            if walk.answer_count() > MOST_ANSWERS {
+                walk = Walk::new(self.program());
+            }
             let answer = walk.query(value);
             rows[value] = Some((walk.bits(answer).clone(), walk.sign_bits(value)));
         }

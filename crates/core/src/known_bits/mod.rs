@@ -1,11 +1,12 @@
 //! `known-bits`: the bits of each value that are the same in every run, and how many of its highest
 //! bits are equal.
 //!
-//! A fact holds of a value unless that value is poison. [`llvm`] answers as GlobalISel does, by a
+//! A fact holds of a value unless that value is poison. [`llvm`] answers as LLVM does, by a
 //! query of limited depth; [`precise`] finds a fixed point over bits and bounds. Both stand on the
 //! transfer functions of `domain`, and both leave a [`derivation`] behind, which [`why`] reads.
 //!
-//! See Cousot and Cousot's "Abstract interpretation", and LLVM's `CodeGen/GlobalISel/GISelValueTracking.cpp`.
+//! See Cousot and Cousot's "Abstract interpretation", and LLVM's `Analysis/ValueTracking.cpp` and
+//! `CodeGen/GlobalISel/GISelValueTracking.cpp`.
 
 mod alignment;
 mod derivation;
@@ -24,10 +25,12 @@ use self::llvm::Limits;
 use self::pins::Pins;
 use self::precise::FixedPoint;
 use self::show::{listing, why};
+use crate::analysis::Flaw;
 use crate::analysis::{Analysis, Unused};
 use crate::context::Context;
 use crate::report::{Annotation, Focus, LitChecks, Trace, to_json};
 use crate::rich;
+use crate::view::Imitation;
 use crate::view::Piece;
 use crate::view::{
     About, Detail, Explanation, Mode, Need, Scope, Section, Settings, Switch, SwitchKind, Tab,
@@ -37,7 +40,7 @@ const DEPTH: Switch = Switch {
     name: "depth",
     label: "Depth limit",
     help: "How many instructions deep a query looks",
-    kind: SwitchKind::Number { max: 32 },
+    kind: SwitchKind::Number { max: Limits::DEEPEST as u64 },
     defaults: ["6", "6"],
     needs: Some(Need::Mode(Mode::Llvm)),
 };
@@ -45,7 +48,7 @@ const DEPTH: Switch = Switch {
 const COPY_COSTS_DEPTH: Switch = Switch {
     name: "copy-costs-depth",
     label: "A COPY costs depth",
-    help: "Count a COPY towards the depth, like any other instruction",
+    help: "In MIR, count a COPY towards the depth, like any other instruction",
     kind: SwitchKind::Toggle,
     defaults: ["off", "off"],
     needs: Some(Need::Mode(Mode::Llvm)),
@@ -74,7 +77,7 @@ pub(crate) static ABOUT: About = About {
     scope: Scope::Function,
     tab: Some(Tab { key: "known-bits", title: "Known bits" }),
     purpose: "Show each value's known bits and sign bits",
-    imitates: Some("GISelValueTracking"),
+    imitates: Some(Imitation { label: "LLVM 22", on_ir: "ValueTracking", on_mir: "GISelValueTracking" }),
     emits: None,
     details: &[Detail::Bit, Detail::At],
     needs_ssa: true,
@@ -87,6 +90,7 @@ struct BitsReport<'a> {
     findings: Findings<'a>,
     /// What holds without the pins, if there are any.
     unpinned: Option<Findings<'a>>,
+    unused: Vec<Unused>,
 }
 
 pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis + 'a {
@@ -98,11 +102,16 @@ pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis
         enters_phis: llvm_settings.is_on(&THROUGH_PHIS),
     };
     let (mode, plain) = (settings.mode, Findings::new(cx, limits, Pins::default()));
+    let mut unused = Vec::from_iter((limits.copy_costs_depth && !cx.function().is_mir()).then(|| Unused {
+        entry: format!("{}=on", COPY_COSTS_DEPTH.name),
+        flaw: Flaw::idle("IR has no COPY"),
+    }));
     if settings.entries(&PIN).next().is_none() {
-        return BitsReport { cx, mode, findings: plain, unpinned: None };
+        return BitsReport { cx, mode, findings: plain, unpinned: None, unused };
     }
     let pins = Pins::read(cx, settings.entries(&PIN), |value| plain.row(mode, value).0.clone());
-    BitsReport { cx, mode, findings: Findings::new(cx, limits, pins), unpinned: Some(plain) }
+    unused.extend_from_slice(&pins.refused);
+    BitsReport { cx, mode, findings: Findings::new(cx, limits, pins), unpinned: Some(plain), unused }
 }
 
 impl BitsReport<'_> {
@@ -122,7 +131,7 @@ impl Analysis for BitsReport<'_> {
     }
 
     fn unused_settings(&self) -> &[Unused] {
-        &self.findings.pins.refused
+        &self.unused
     }
 
     fn annotations(&self) -> Vec<Annotation> {
@@ -154,7 +163,11 @@ impl Analysis for BitsReport<'_> {
 
     fn deferred(&self, focus: Focus) -> Vec<Section> {
         let Some((value, bit)) = self.value_in(focus).zip(focus.bit) else { return Vec::new() };
-        why::witness::search(self, value, why::telling_use(self, value, focus.at), bit)
+        let at = why::telling_use(self, value, focus.at);
+        [why::witness::search, why::what_if::search]
+            .iter()
+            .flat_map(|search| search(self, value, at, bit))
+            .collect()
     }
 
     fn trace(&self, focus: Option<Focus>) -> Trace {

@@ -12,6 +12,9 @@ use super::{
 };
 use crate::flow::{Cfg, ControlFlow, results_of_omitted_code};
 
+/// A vector with more lanes is not taken apart.
+pub(crate) const MOST_LANES: u32 = 256;
+
 /// Instructions may be lowered in any order, each between [`begin`](Builder::begin) and
 /// [`end`](Builder::end). A term made outside them is a given term.
 pub(crate) struct Builder<'a> {
@@ -325,6 +328,25 @@ impl Builder<'_> {
 
     pub fn select(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
         self.term(Op::Select, self.shape(then), &[condition, then, otherwise])
+    }
+
+    /// A vector's lanes, or a scalar alone; None if there are too many or an unknown number.
+    pub fn lanes_of(&mut self, term: Term) -> Option<SmallVec<[Term; 4]>> {
+        let shape = self.shape(term);
+        let lane = |index: u32| {
+            let index = self.number(Shape::scalar(32), index.into());
+            self.term(Op::ExtractLane, Shape::scalar(shape.width), &[term, index])
+        };
+        match shape.lanes {
+            Lanes::Scalar => Some(smallvec![term]),
+            Lanes::Fixed(lanes @ ..=MOST_LANES) => Some((0..lanes).map(lane).collect()),
+            _ => None,
+        }
+    }
+
+    /// Combines all of a vector's lanes by one operation.
+    pub fn reduce(&mut self, op: BinaryOp, vector: Term) -> Option<Term> {
+        self.lanes_of(vector)?.into_iter().reduce(|all, lane| self.binary(op, all, lane))
     }
 
     /// Truncates, or widens with `extension`, or gives the term itself if it has that width.

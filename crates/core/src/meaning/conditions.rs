@@ -15,6 +15,7 @@ use smallvec::{SmallVec, smallvec};
 use super::scopes::Scopes;
 use super::{BinaryOp, Exit, Meaning, Op, Shape, Term};
 use crate::flow::{Cfg, ControlFlow, Dominators, Point};
+use crate::operation::{Evaluated, evaluate};
 
 /// A condition is taken apart into at most this many claims.
 const MOST_PARTS: usize = 24;
@@ -58,6 +59,39 @@ impl Claim {
     pub fn term(&self) -> Term {
         let (Claim::Is(term, _) | Claim::OneOf(term, _) | Claim::NoneOf(term, _)) = self;
         *term
+    }
+
+    /// Whether it is true if its term is this number.
+    pub fn holds_of(&self, number: &Int) -> bool {
+        match self {
+            Claim::Is(_, holds) => number.is_zero() != *holds,
+            Claim::OneOf(_, cases) => cases.contains(number),
+            Claim::NoneOf(_, cases) => !cases.contains(number),
+        }
+    }
+}
+
+impl Meaning {
+    /// The number that a scalar is if `subject` is `number`, where a few operations on constants lead from one to the other.
+    pub fn value_if(&self, term: Term, subject: Term, number: &Int) -> Option<Int> {
+        self.value_within(term, subject, number, SUBJECT_DEPTH)
+    }
+
+    fn value_within(&self, term: Term, subject: Term, number: &Int, depth: u32) -> Option<Int> {
+        let data = &self[self.source(term)];
+        if self.source(term) == subject || matches!(data.op, Op::Constant(_)) {
+            return Some(self.constant(term).unwrap_or(number).clone());
+        }
+        let below = depth.checked_sub(1).filter(|_| data.args.len() <= 3 && !data.shape.is_vector())?;
+        let args: SmallVec<[Int; 3]> = data
+            .args
+            .iter()
+            .map(|&arg| self.value_within(arg, subject, number, below))
+            .collect::<Option<_>>()?;
+        match evaluate(&data.op, data.flags, data.width(), &args.iter().collect::<SmallVec<[_; 3]>>())? {
+            Evaluated::Value(value) => Some(value),
+            _ => None,
+        }
     }
 }
 

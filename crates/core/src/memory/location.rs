@@ -52,6 +52,14 @@ impl Location {
     pub(super) fn base(&self) -> Option<Term> {
         Some(self.address.as_ref()?.base.term)
     }
+
+    /// The base, if the location is sure to lie in the object that it points into.
+    pub fn object(&self) -> Option<Term> {
+        self.address
+            .as_ref()
+            .filter(|address| address.is_derived && !address.base.is_stale)
+            .map(|address| address.base.term)
+    }
 }
 
 /// The memory that an instruction depends on, as seen from some point of a walk.

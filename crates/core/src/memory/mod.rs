@@ -41,8 +41,10 @@ pub(crate) use self::verdict::{AliasResult, Verdict};
 pub(crate) use self::walker::Event;
 use self::walker::{Guide, Walk};
 use crate::context::Context;
+use crate::flow::Loop;
 use crate::meaning::{Access, Term};
 use crate::report::Sink;
+use crate::view::Imitation;
 use crate::view::{About, Detail, Mode, Scope};
 
 pub(crate) static ABOUT: About = About {
@@ -50,7 +52,11 @@ pub(crate) static ABOUT: About = About {
     scope: Scope::Function,
     tab: None,
     purpose: "Show each memory access, and the write that each read depends on",
-    imitates: Some("MemorySSA"),
+    imitates: Some(Imitation {
+        label: "LLVM 22",
+        on_ir: "MemorySSA",
+        on_mir: "MemorySSA would; LLVM has it only for IR",
+    }),
     emits: None,
     details: &[Detail::Versus],
     needs_ssa: true,
@@ -59,7 +65,7 @@ pub(crate) static ABOUT: About = About {
 
 /// The memory accesses of one function, and the answers to questions about them.
 pub(crate) struct Memory<'a> {
-    cx: &'a Context<'a>,
+    pub cx: &'a Context<'a>,
     mode: Mode,
     footprints: Footprints,
     ssa: MemorySsa,
@@ -70,6 +76,12 @@ pub(crate) struct Memory<'a> {
     /// Where the walk from a state for a numbered location ended.
     found: RefCell<FxHashMap<(State, u32), State>>,
     pointers: OnceCell<FxHashMap<AddressKey, Vec<Term>>>,
+    /// The reads for which a write that only may alias is passed, which tests a cause.
+    overlooking: Vec<Inst>,
+    /// If given, only these writes are.
+    suspects: Option<Vec<Inst>>,
+    /// The writes that were passed so.
+    overlooked: RefCell<Vec<(Inst, Verdict)>>,
 }
 
 impl<'a> Memory<'a> {
@@ -89,7 +101,22 @@ impl<'a> Memory<'a> {
             location_numbers: RefCell::default(),
             found: RefCell::default(),
             pointers: OnceCell::new(),
+            overlooking: Vec::new(),
+            suspects: None,
+            overlooked: RefCell::default(),
         }
+    }
+
+    pub fn overlooking(self, reads: &[Inst], suspects: Option<Vec<Inst>>) -> Memory<'a> {
+        Memory { overlooking: reads.to_vec(), suspects, ..self }
+    }
+
+    /// In the text's order.
+    pub fn overlooked(&self) -> Vec<(Inst, Verdict)> {
+        let mut writes = self.overlooked.take();
+        writes.sort_by_key(|&(write, _)| write);
+        writes.dedup_by_key(|&mut (write, _)| write);
+        writes
     }
 
     fn aliases(&self) -> Aliases<'_> {
@@ -114,6 +141,51 @@ impl<'a> Memory<'a> {
         let touches = footprint.iter().flat_map(|footprint| &footprint.touches);
         let tags = footprint.map(|footprint| footprint.tags).unwrap_or_default();
         Query { inst, locations: touches.map(|touch| self.locate(touch)).collect(), tags }
+    }
+
+    /// An instruction's query, for other bytes than its own.
+    pub fn query_through(
+        &self,
+        inst: Inst,
+        pointer: Term,
+        offset: i64,
+        size: u64,
+        keeps_tags: bool,
+    ) -> Query {
+        let tags =
+            self.footprint(inst).filter(|_| keeps_tags).map(|footprint| footprint.tags).unwrap_or_default();
+        let mut location = Location { tags, ..self.location_at(pointer, Size::Exact(size)) };
+        location.address.iter_mut().for_each(|address| address.add_offset(offset));
+        Query { inst, locations: [location].into(), tags }
+    }
+
+    /// The verdict of a walk on one write.
+    fn test(&self, def: Inst, query: &Query) -> Verdict {
+        let verdict = self.effect_on(def, query);
+        let is_suspect = || self.suspects.as_ref().is_none_or(|suspects| suspects.contains(&def));
+        if verdict.is_may() && self.overlooking.contains(&query.inst) && is_suspect() {
+            self.overlooked.borrow_mut().push((def, verdict));
+            return Verdict::no(Reason::WritesNothingVisible);
+        }
+        verdict
+    }
+
+    /// The writes that may change what a read gives from one iteration of a loop to the next.
+    pub fn writes_in_loop(&self, read: Inst, this: Loop) -> impl Iterator<Item = (Inst, Verdict)> {
+        let (function, loops) = (self.cx.function(), self.cx.loops());
+        let query = self.cross(&self.query(read), loops[this].latches[0], loops[this].header);
+        let is_constant = self.never_changes(&query).is_some();
+        let is_write = move |&inst: &Inst| {
+            !is_constant
+                && self.ssa.kind(inst) == Some(Kind::Def)
+                && loops.contains(this, function[inst].block)
+        };
+        function
+            .insts
+            .keys()
+            .filter(is_write)
+            .map(move |def| (def, self.effect_on(def, &query)))
+            .filter(|(_, verdict)| !verdict.is_no())
     }
 
     /// What an instruction accesses through its first pointer.

@@ -136,6 +136,19 @@ impl Verdict {
         self.result == AliasResult::NoAlias
     }
 
+    /// The instruction at which a local object escapes, if that is the reason.
+    pub fn escape(self) -> Option<Inst> {
+        if let (Reason::Escaped { at, .. }, false) = (self.reason, self.is_embedded) {
+            Some(at)
+        } else {
+            None
+        }
+    }
+
+    pub fn is_about_errno(self) -> bool {
+        self.reason == Reason::Errno
+    }
+
     pub(super) fn is_may(self) -> bool {
         self.result == AliasResult::MayAlias
     }

@@ -154,8 +154,10 @@ impl<'w, S: From<Event>> Walk<'w, S> {
     /// Plain loads of one location have one answer, so they share a number under which it is kept.
     fn number(&self, queries: &Queries) -> Option<u32> {
         let reader = self.memory.footprint(self.query.inst)?;
-        let is_shared =
-            matches!(self.guide, Guide::Remember) && reader.nature == Nature::Load && !reader.is_ordered();
+        let is_shared = matches!(self.guide, Guide::Remember)
+            && reader.nature == Nature::Load
+            && !reader.is_ordered()
+            && !self.memory.overlooking.contains(&self.query.inst);
         let ([query], true) = (&queries[..], is_shared) else { return None };
         let [location] = &query.locations[..] else { return None };
         let mut numbers = self.memory.location_numbers.borrow_mut();
@@ -181,7 +183,7 @@ impl<'w, S: From<Event>> Walk<'w, S> {
             return Ok(());
         }
         self.writes_left = self.writes_left.checked_sub(1).ok_or(Stop::Budget)?;
-        let verdict = self.memory.effect_on(def, query);
+        let verdict = self.memory.test(def, query);
         self.emit(|| Event::Test { def, verdict, is_on_path });
         if verdict.is_no() { Ok(()) } else { Err(Stop::Clobber) }
     }

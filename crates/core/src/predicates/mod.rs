@@ -28,6 +28,7 @@ use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::report::{Annotation, Focus, LitChecks, Sink, Trace, to_json};
 use crate::rewrite::Edit;
+use crate::view::Imitation;
 use crate::view::{About, Detail, Explanation, Need, Scope, Settings, Switch, SwitchKind, Tab};
 
 const ORDER: Switch = Switch {
@@ -57,7 +58,11 @@ pub(crate) static ABOUT: About = About {
     scope: Scope::Function,
     tab: Some(Tab { key: "predicates", title: "Predicates" }),
     purpose: "Find the copies that carry branch conditions and assumes, and their order",
-    imitates: Some("PredicateInfo"),
+    imitates: Some(Imitation {
+        label: "LLVM 22",
+        on_ir: "PredicateInfo",
+        on_mir: "PredicateInfo would; LLVM has it only for IR",
+    }),
     emits: Some("the input, with the copies as bitcasts"),
     details: &[Detail::At],
     needs_ssa: true,

@@ -28,6 +28,7 @@ use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::report::{Annotation, Focus, LitChecks, Sink, Trace, to_json};
 use crate::rewrite::Edit;
+use crate::view::Imitation;
 use crate::view::{About, Detail, Explanation, Scope, Settings, Tab};
 
 pub(crate) static ABOUT: About = About {
@@ -35,7 +36,11 @@ pub(crate) static ABOUT: About = About {
     scope: Scope::Function,
     tab: Some(Tab { key: "names", title: "Names" }),
     purpose: "Name each result after a hash of its instruction, so that diffs stay quiet",
-    imitates: Some("mir-namer"),
+    imitates: Some(Imitation {
+        label: "LLVM 22",
+        on_ir: "mir-namer would; LLVM has it only for MIR",
+        on_mir: "mir-namer",
+    }),
     emits: Some("the input, renamed"),
     details: &[Detail::Versus],
     needs_ssa: false,

@@ -2,6 +2,7 @@
 
 mod json;
 pub(crate) mod lit;
+mod needed;
 mod pieces;
 mod place;
 mod replay;
@@ -11,6 +12,7 @@ mod why_tree;
 
 pub(crate) use self::json::{Edge, Whereabouts, to_json};
 pub use self::lit::LitChecks;
+pub(crate) use self::needed::needed;
 pub(crate) use self::place::find_value;
 pub use self::place::{Annotation, Focus, Place};
 pub use self::replay::Frame;

@@ -5,8 +5,10 @@ use irlens_ir::{Block, Inst, Opcode, Value};
 use super::Place;
 use crate::context::Context;
 use crate::meaning::{Condition, Origin, Term};
+use crate::rewrite::{self, Edit};
 use crate::rich;
 use crate::source::tidy;
+use crate::view::{Action, Position, Range};
 use crate::view::{Piece, Rich};
 
 /// An instruction's label is cut after this many characters.
@@ -57,6 +59,21 @@ impl Context<'_> {
             ", ",
             self.origin(condition.origin)
         ]
+    }
+
+    /// The button of a remedy, which sets these switches and makes these edits in the function.
+    pub fn apply_button(&self, switches: Vec<(String, String)>, mut edits: Vec<Edit>) -> Piece {
+        let (module, base) = (self.module(), self.module().entries()[self.index()].span.start);
+        let position = |offset| {
+            let irlens_ir::Position { line, column } = module.source().position(offset);
+            Position { line, column }
+        };
+        rewrite::sort(&mut edits);
+        let located = |edit: Edit| {
+            let span = module.as_pasted(edit.span.shifted(base));
+            (Range { start: position(span.start), end: position(span.end) }, edit.text)
+        };
+        Piece::button("Apply", Action::Apply { switches, edits: edits.into_iter().map(located).collect() })
     }
 
     pub fn origin(&self, origin: Origin) -> Rich {

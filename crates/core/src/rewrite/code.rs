@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use irlens_ir::{Block, Inst, LocalName, Mention, Name, Named, Opcode, Quoted, Role, Severity, Span, Value};
+use irlens_ir::{Block, Inst, LocalName, Mention, Name, Named, Quoted, Role, Severity, Span, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Edit;
+use super::branch_to;
 use crate::context::Context;
 
 /// The edits of one function. What is removed is settled first, since IR's unnamed values and
@@ -176,19 +177,12 @@ impl<'a> Rewriter<'a> {
         });
     }
 
-    /// Puts a new block with these lines on an edge of IR, and gives its name. None unless a branch or a
-    /// switch in the text takes the edge just once.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no rewrite needs a critical edge split yet"))]
+    /// Puts a new block with these lines on an edge for which [`branch_to`] has a branch, and gives its name.
     pub fn split_edge(&mut self, from: Block, to: Block, lines: &[String]) -> Option<String> {
         let function = self.cx.function();
         let naming =
             |inst, block| function.operands_of(inst).iter().filter(move |it| it.block() == Some(block));
-        let branch = function.last_inst(from).filter(|&last| !function[last].span.is_empty())?;
-        let (Opcode::Br | Opcode::Switch, &[target]) =
-            (function[branch].opcode, &naming(branch, to).collect::<Vec<_>>()[..])
-        else {
-            return None;
-        };
+        let (branch, target) = branch_to(function, from, to)?;
         let name = self.fresh_name("split");
         let inputs =
             function.insts_of(to).filter(|&inst| function.is_phi(inst)).flat_map(|phi| naming(phi, from));

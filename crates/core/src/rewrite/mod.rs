@@ -5,6 +5,7 @@ mod code;
 mod tests;
 
 use irlens_ir::{Block, Function, Module, Opcode, Span};
+use irlens_ir::{Inst, Operand};
 
 pub(crate) use self::code::Rewriter;
 use crate::context::Context;
@@ -60,6 +61,19 @@ pub fn sort(edits: &mut Vec<Edit>) {
 pub(crate) fn can_append_to(function: &Function, block: Block) -> bool {
     let last = function.last_inst(block).map(|last| &function[last]);
     function.is_mir() || last.is_some_and(|last| !last.span.is_empty() && last.opcode != Opcode::CatchSwitch)
+}
+
+/// The branch or the switch of IR that takes an edge, with its operand, if it is in the text and takes the edge just once.
+pub(crate) fn branch_to(function: &Function, from: Block, to: Block) -> Option<(Inst, &Operand)> {
+    // Asking for each edge of a larger switch would take quadratic time.
+    const MOST_OPERANDS: usize = 1024;
+    let branch = function
+        .last_inst(from)
+        .filter(|&last| matches!(function[last].opcode, Opcode::Br | Opcode::Switch))?;
+    let operands = Some(function.operands_of(branch))
+        .filter(|all| all.len() <= MOST_OPERANDS && !function[branch].span.is_empty())?;
+    let mut naming = operands.iter().filter(|operand| operand.block() == Some(to));
+    Some((branch, naming.next()?)).filter(|_| naming.next().is_none())
 }
 
 /// Deletes each `uselistorder` directive. One counts a value's uses, so LLVM rejects it once they have changed.

@@ -7,7 +7,10 @@ pub(crate) mod random;
 use std::fmt::Write;
 
 use crate::context::Context;
+use crate::rewrite::{self, Edit};
+use crate::view::{Action, Piece, Range, Section};
 use crate::{Document, Options, Question, Report};
+use irlens_ir::Span;
 
 /// Runs a test on the text's last function, which must have no errors.
 pub(crate) fn with_context<T>(text: &str, test: impl FnOnce(&Context) -> T) -> T {
@@ -71,4 +74,57 @@ pub(crate) fn steps(command: &str, text: &str) -> String {
 /// The whole text, rewritten.
 pub(crate) fn emit(command: &str, text: &str) -> String {
     Document::read(text).emit(&options(command)).unwrap()
+}
+
+/// Presses each button of an explanation that sets switches or edits the text, and gives `check` the heading
+/// and the line of the button, and what it leads to. Returns how many there were.
+pub(crate) fn with_remedies(
+    options: &Options,
+    text: &str,
+    question: &Question,
+    mut check: impl FnMut(&str, &Options, &str),
+) -> usize {
+    let document = Document::read(text);
+    let function = last_function(&document);
+    let explanation = function.analyse(options).unwrap().explain(question).unwrap();
+    let (mut heading, mut count) = (String::new(), 0);
+    for section in &explanation.sections {
+        let lines = match section {
+            Section::Tree(lines) => lines.iter().map(|line| &line.content).collect(),
+            Section::Paragraph(line) => vec![line],
+            Section::Heading(text) => {
+                heading = text.to_string();
+                continue;
+            }
+            _ => continue,
+        };
+        for (line, piece) in lines.into_iter().flat_map(|line| line.0.iter().map(move |piece| (line, piece)))
+        {
+            let (switches, edits) = match piece {
+                Piece::Button { action: Action::Apply { switches, edits }, .. } => {
+                    (switches.clone(), &edits[..])
+                }
+                Piece::Button { action: Action::Set { switch, value }, .. } if switch == "pin" => {
+                    (vec![(switch.clone(), value.clone())], &[][..])
+                }
+                _ => continue,
+            };
+            let options = switches
+                .iter()
+                .fold(options.clone(), |options, (name, value)| options.set(name, value).unwrap());
+            let edit = |(range, new): &(Range, String)| {
+                Edit::replace(
+                    Span { start: document.offset(range.start), end: document.offset(range.end) },
+                    new,
+                )
+            };
+            check(
+                &format!("{heading}: {line}"),
+                &options,
+                &rewrite::apply(text, edits.iter().map(edit).collect()),
+            );
+            count += 1;
+        }
+    }
+    count
 }

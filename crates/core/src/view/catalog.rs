@@ -14,13 +14,28 @@ pub struct About {
     /// One line for `--help`.
     pub purpose: &'static str,
     /// What LLVM mode imitates; None if there is one mode.
-    pub imitates: Option<&'static str>,
+    pub imitates: Option<Imitation>,
     /// What `--emit` prints, if anything.
     pub emits: Option<&'static str>,
     /// What its explanations heed of a question, beside the subject.
     pub details: &'static [Detail],
     pub needs_ssa: bool,
     pub switches: &'static [Switch],
+}
+
+/// Whose answer LLVM mode gives. It names a pass plainly only for the language on which LLVM runs it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Imitation {
+    /// On the control that chooses the mode.
+    pub label: &'static str,
+    pub on_ir: &'static str,
+    pub on_mir: &'static str,
+}
+
+impl Imitation {
+    pub fn on(self, is_mir: bool) -> &'static str {
+        if is_mir { self.on_mir } else { self.on_ir }
+    }
 }
 
 /// What a command reads.

@@ -8,7 +8,7 @@ mod rich;
 mod selection;
 mod spelling;
 
-pub use self::catalog::{About, Detail, Mode, Need, Scope, Settings, Switch, SwitchKind, Tab};
+pub use self::catalog::{About, Detail, Imitation, Mode, Need, Scope, Settings, Switch, SwitchKind, Tab};
 pub use self::diff::{DiffCounts, DiffHunk, DiffLine, DiffPair, PairDiff};
 pub use self::explanation::{Check, Explanation, Plot, Section, Series, Table, TreeLine};
 pub use self::position::{Position, Range};

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::Range;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +72,8 @@ impl Bits {
 pub enum Action {
     /// Sets a switch of the analysis on show. The switch `mode` is the mode.
     Set { switch: String, value: String },
+    /// Applies a remedy: sets these switches, and replaces these parts of the text.
+    Apply { switches: Vec<(String, String)>, edits: Vec<(Range, String)> },
     /// Applies this command's edits to the text, in a way that can be undone.
     Rewrite { command: String },
     /// Opens the Run pane, with each of these switches set to its value.

@@ -16,10 +16,10 @@ pub(super) fn page(
     markdown::page(subject.function, subject.options, remarks, language, body)
 }
 
-pub(super) fn comparison(view: &View, pair: &DiffPair, diff: &PairDiff) -> String {
+pub(super) fn comparison(view: &View, pair: &DiffPair, diff: &PairDiff, is_mir: bool) -> String {
     let names = match view.is_on(DIFF_RAW) || diff.has_errors {
         true => ", as written".into(),
-        false => format!(", under stable names{}", switches(&view.options(view.about()))),
+        false => format!(", under stable names{}", switches(&view.options(view.about()), is_mir)),
     };
     format!("**Diff** of {} (IR Lens{names})\n\n{}", inline(&pair.title()), fenced("diff", &unified(diff)))
 }

@@ -44,9 +44,10 @@ impl Workbench {
         self.other.read(progress);
         progress(Stage::Comparing);
         let (pair, diff) = comparison::open([&self.source, &self.other], view)?;
+        let is_mir = self.source.document().function(0).is_some_and(|first| first.model().is_mir());
         Ok(match kind {
             Export::Json => versioned(Diff::pair_json(&pair, &diff)),
-            _ => markdown::comparison(view, &pair, &diff),
+            _ => markdown::comparison(view, &pair, &diff, is_mir),
         })
     }
 
@@ -101,8 +102,10 @@ fn listing(subject: &Subject, view: &View) -> Result<String, String> {
         let options = view.options(runner());
         let run = Subject::new(function, subject.key.revision, &options, subject.progress);
         annotations = report(&run)?.analysis.annotations();
-        remarks
-            .push(format!("Each value's last result in a run comes first{}.", markdown::switches(&options)));
+        remarks.push(format!(
+            "Each value's last result in a run comes first{}.",
+            markdown::switches(&options, function.model().is_mir())
+        ));
     }
     if view.step.is_some() {
         let (trace, taken) = steps(subject, view);

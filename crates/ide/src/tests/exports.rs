@@ -11,11 +11,11 @@ fn markdown_keeps_a_text_inside_its_fence() {
     page.view.settings.mode = Mode::Llvm;
     page.view.settings.switches.extend([("depth".into(), "3".into()), ("order".into(), "dominance".into())]);
     expect![[r#"
-        **Known bits** of `` @`f `` (IR Lens, LLVM 22 mode: GISelValueTracking, `--depth=3`)
+        **Known bits** of `` @`f `` (IR Lens, LLVM 22 mode, as ValueTracking, `--depth=3`)
 
         `````llvm
         define i8 @"`f"(i8 %x) {   ; %x ????????
-          %y = or i8 %x, 1 ; ````  ; GlobalISel's algorithm, not opt's  ???????1
+          %y = or i8 %x, 1 ; ````  ; ???????1
           ret i8 %y
         }
         `````

@@ -1,9 +1,10 @@
 //! Comparisons on IR, with `opt` and `lli`. One that LLVM cannot answer for a file is left out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use irlens_core::Mode;
+use irlens_core::{Document, Options};
 use regex_lite::Regex;
 
 use super::Kind::{Agreement, Correctness};
@@ -14,7 +15,9 @@ pub(super) fn compare(case: &mut Case) -> Result<()> {
     trip_counts(case)?;
     predicates(case)?;
     memory::compare(case)?;
+    super::known_bits::compare_ir(case)?;
     redundancies(case)?;
+    rivals(case)?;
     rewrites(case)
 }
 
@@ -126,12 +129,55 @@ fn redundancies(case: &mut Case) -> Result<()> {
     Ok(())
 }
 
+/// Values go by their names, so each must have one. What is left unused counts as removed.
+fn rivals(case: &mut Case) -> Result<()> {
+    let Ok(named) = case.llvm.run("opt -S -passes=instnamer", case.text()).map(|printed| printed.out) else {
+        return Ok(());
+    };
+    let left_by = |passes: &str, text: &str| {
+        let swept = case.llvm.run(&format!("opt -S -passes={passes}"), text).ok()?.out;
+        let values = bodies(&swept).into_iter().flat_map(|(name, lines)| {
+            lines.into_iter().filter_map(move |line| Some((name, line.split_once(" = ")?)))
+        });
+        let kept = values.filter(|(_, (_, operation))| !operation.starts_with("phi "));
+        Some(HashSet::<String>::from_iter(kept.map(|(name, (value, _))| format!("@{name} {}", value.trim()))))
+    };
+    let emitted =
+        Document::read(named.clone()).emit(&Options::new("gvn")?.set("load-pre", "on")?).unwrap_or_default();
+    let [Some(before), ours, Some(gvn), Some(newgvn)] = [
+        left_by("dce", &named),
+        left_by("dce", &emitted),
+        left_by("gvn,dce", &named),
+        left_by("newgvn,dce", &named),
+    ] else {
+        return Ok(());
+    };
+    let ours = ours.filter(|_| !emitted.is_empty()).unwrap_or_else(|| before.clone());
+    case.add(
+        "values removed with load PRE, beside `gvn`",
+        before.difference(&ours).count(),
+        before.difference(&gvn).count(),
+    );
+    for (title, theirs) in
+        [("removals of `gvn` that are ours too", gvn), ("removals of `newgvn` that are ours too", newgvn)]
+    {
+        before
+            .difference(&theirs)
+            .for_each(|value| case.tally(Agreement, title, !ours.contains(value), || value.clone()));
+    }
+    Ok(())
+}
+
 fn rewrites(case: &mut Case) -> Result<()> {
     let run = |case: &Case, text: &str| case.llvm.run("lli -O0", text).ok().map(|printed| printed.out);
     let is_program = case.document.function_names().any(|name| name == "main");
     let behaviour = is_program.then(|| run(case, case.text())).flatten();
-    for command in ["rename", "predicates", "gvn", "promote"] {
-        let emitted = case.emitted(command, Mode::Precise)?;
+    for command in ["rename", "predicates", "gvn", "gvn --load-pre=on", "promote"] {
+        let options = match command.split_once(' ') {
+            Some((command, _)) => Options::new(command)?.set("load-pre", "on")?,
+            None => Options::new(command)?,
+        };
+        let emitted = case.document.emit(&options).unwrap_or_default();
         let is_valid = !emitted.is_empty() && case.llvm.run("opt -disable-output", &emitted).is_ok();
         case.tally(Correctness, "rewritten modules that LLVM verifies", is_valid, || command.into());
         if behaviour.is_some() {

@@ -14,7 +14,8 @@ pub(super) const REPRINT: &str = "llc -x mir -run-pass=none -o -";
 pub(super) fn compare(case: &mut Case) -> Result<()> {
     renaming_keeps_the_code(case)?;
     names(case)?;
-    known_bits(case)
+    hardware_loops(case)?;
+    super::known_bits::compare_mir(case)
 }
 
 /// Each function's name and body, in text that llc printed.
@@ -68,48 +69,27 @@ fn names(case: &mut Case) -> Result<()> {
     Ok(())
 }
 
-fn known_bits(case: &mut Case) -> Result<()> {
-    let print = "llc -x mir -passes=print<gisel-value-tracking> -filetype=null";
-    let Some(printed) = case.text().contains(" G_").then(|| case.llvm.run(print, case.text()).ok()).flatten()
+fn hardware_loops(case: &mut Case) -> Result<()> {
+    let Some(converted) = case
+        .text()
+        .contains("J2_")
+        .then(|| case.llvm.run("llc -x mir -run-pass=hwloops -o -", case.text()).ok())
+        .flatten()
     else {
         return Ok(());
     };
-    let answers = [case.facts("known-bits", Mode::Llvm)?, case.facts("known-bits", Mode::Precise)?];
-    let row = Regex::new(r"(?m)^ +(%[\w.]+):\S+ KnownBits:([01?]+) SignBits:(\d+)")?;
-    let known = |bits: &str| bits.bytes().filter(|&bit| bit != b'?').count();
-    for part in printed.log.split("name: @").skip(1) {
-        let name = bare(part.lines().next().unwrap_or_default());
-        let [imitated, precise] = answers.each_ref().map(|facts| {
-            members(facts, name, "values")
-                .iter()
-                .map(|value| (value["name"].as_str(), value))
-                .collect::<HashMap<_, _>>()
-        });
-        for found in row.captures_iter(part) {
-            let (register, bits, sign_bits) = (Some(&found[1]), &found[2], found[3].parse::<u64>()?);
-            let [own, best] = [&imitated, &precise]
-                .map(|values| values.get(&register).and_then(|value| value["bits"].as_str()).unwrap_or(""));
-            let own_sign_bits =
-                imitated.get(&register).and_then(|value| value["sign_bits"].as_u64()).unwrap_or(1);
-            let place = || format!("@{name} {}", &found[1]);
-            if known(bits) + known(own) > 0 {
-                case.tally(Agreement, "registers with GISelValueTracking's bits", own == bits, place);
-            }
-            if sign_bits.max(own_sign_bits) > 1 {
-                case.tally(
-                    Agreement,
-                    "registers with GISelValueTracking's sign bits",
-                    own_sign_bits == sign_bits,
-                    place,
-                );
-            }
-            if bits.contains('?') {
-                case.add(
-                    "bits of variables known in precise mode, beside GISelValueTracking",
-                    known(best),
-                    known(bits),
-                );
-            }
+    let (ours, end) = (case.facts("loops", Mode::Llvm)?, Regex::new(r"ENDLOOP[01] (%bb\.\d+)")?);
+    let before: HashMap<String, String> =
+        bodies(case.text()).map(|(name, body)| (name.into(), body.into())).collect();
+    for (name, body) in bodies(&converted.out) {
+        for found in
+            end.captures_iter(body).filter(|found| !before[name].contains(&format!("{},", &found[0])))
+        {
+            let own = members(&ours, name, "loops").iter().find(|own| own["header"] == found[1]);
+            let is_matched = own.is_some_and(|own| own["induction_register"].is_object());
+            case.tally(Agreement, "loops matched, of those that hwloops converts", is_matched, || {
+                format!("@{name} {}", &found[1])
+            });
         }
     }
     Ok(())

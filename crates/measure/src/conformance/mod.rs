@@ -3,13 +3,14 @@
 //! Each file is first printed anew by LLVM, so that both sides number its values alike.
 
 mod ir;
+mod known_bits;
 mod lit;
 mod memory;
 mod mir;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use irlens_core::{Document, Mode, Options};
@@ -36,6 +37,8 @@ struct Figure {
 /// One file under comparison.
 struct Case<'a> {
     llvm: &'a Llvm,
+    /// The program that prints ValueTracking's answers.
+    asker: &'a Path,
     name: String,
     document: Document,
     figures: BTreeMap<(Kind, &'static str), Figure>,
@@ -98,13 +101,21 @@ fn anonymous(text: &str, name: &regex_lite::Regex) -> String {
 }
 
 pub fn compare(llvm: &Llvm, files: &[PathBuf], misses_shown: usize) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let asker = known_bits::build_asker(llvm, scratch.path())?;
     let compare_file = |file: &PathBuf| {
         let reprint = if is_mir(file) { mir::REPRINT } else { "opt -S" };
         let Ok(reprinted) = llvm.run(reprint, &String::from_utf8_lossy(&fs::read(file)?)) else {
             return Ok(None);
         };
         let name = file.file_name().unwrap_or_default().display().to_string();
-        let mut case = Case { llvm, name, document: Document::read(reprinted.out), figures: BTreeMap::new() };
+        let mut case = Case {
+            llvm,
+            asker: &asker,
+            name,
+            document: Document::read(reprinted.out),
+            figures: BTreeMap::new(),
+        };
         if is_mir(file) { mir::compare(&mut case) } else { ir::compare(&mut case) }?;
         lit::compare(&mut case, is_mir(file))?;
         Ok(Some(case.figures))

@@ -7,6 +7,7 @@ use super::Narrator;
 use crate::gvn::claims::{Loss, spell_flags};
 use crate::gvn::draft::{AdditionKind, Holder, Reason};
 use crate::gvn::literals::spell_literal;
+use crate::gvn::scoped::Position;
 use crate::gvn::table::{Expression, Number, Operator};
 use crate::meaning::{Op, Term};
 use crate::report::{Annotation, Place};
@@ -29,6 +30,10 @@ impl Reason {
             Reason::FreshMemory => "fresh-memory",
             Reason::OnEveryPath => "on-every-path",
             Reason::Moved(_) => "moved",
+            Reason::EitherPointer => "either-pointer",
+            Reason::Assumed => "optimistic",
+            Reason::Unreachable => "unreachable",
+            Reason::AlreadyThere => "already-there",
         }
     }
 }
@@ -111,10 +116,19 @@ impl Narrator<'_> {
             Holder::Literal(number) => self.number(number),
             Holder::Added(added) => match self.draft.additions[added].kind {
                 AdditionKind::Phi { block, .. } => rich!["a new PHI in ", self.cx.block(block)],
-                AdditionKind::Copy { at, .. } => rich!["a copy in ", self.cx.block(at.block)],
+                AdditionKind::Copy { at, .. } => rich!["a copy ", self.end_of(at)],
                 AdditionKind::Step { opcode, .. } => rich!["a new ", Piece::code(opcode.keyword())],
             },
         }
+    }
+
+    /// `at the end of %b`, or `on the edge %b → %c`.
+    pub fn end_of(&self, position: Position) -> Rich {
+        let block = self.cx.block(position.block);
+        position.towards().map_or_else(
+            || rich!["at the end of ", block.clone()],
+            |to| rich!["on the edge ", block.clone(), " → ", self.cx.block(to)],
+        )
     }
 
     /// A term by its name. A store, or a load within a machine instruction, has none.
@@ -149,8 +163,17 @@ impl Narrator<'_> {
             Reason::FreshMemory => "nothing has written that memory since it was allocated".into(),
             Reason::OnEveryPath => "every path to it has the value".into(),
             Reason::Moved(block) => {
-                rich!["every path has the value once it is computed in ", self.cx.block(block)]
+                rich!["every path has the value once it is computed after ", self.cx.block(block)]
             }
+            Reason::EitherPointer => {
+                "it loads through a select, and what either pointer points to is at hand".into()
+            }
+            Reason::Assumed => {
+                "that holds on entry to its loop, and holds again after each trip on which it is assumed"
+                    .into()
+            }
+            Reason::Unreachable => "no edge that can be taken leads to its block".into(),
+            Reason::AlreadyThere => "memory holds that value already".into(),
         }
     }
 
@@ -218,11 +241,15 @@ impl Narrator<'_> {
     /// A store's number, the instruction's memory access, and what it no longer claims.
     fn inst_annotation(&self, inst: Inst) -> Option<Rich> {
         let terms = self.meaning.terms_of(inst).iter().copied();
-        let stores = terms
-            .filter(|&term| self.meaning[term].op == Op::Store)
-            .filter_map(|term| self.table[self.numbers[term]?].label);
-        let mut parts: Vec<Rich> =
-            stores.map(|label| Piece::label(format!("#{}", label.index), Tone::Faint).into()).collect();
+        let stores = terms.filter(|&term| self.meaning[term].op == Op::Store).filter_map(|term| {
+            match self.draft.replacements[term] {
+                Some(_) => Some(Piece::label("redundant", Tone::Good)),
+                None => self.table[self.numbers[term]?]
+                    .label
+                    .map(|label| Piece::label(format!("#{}", label.index), Tone::Faint)),
+            }
+        });
+        let mut parts: Vec<Rich> = stores.map(Rich::from).collect();
         if self.memory.ssa().kind(inst).is_some() {
             let clobber = self.reads.clobbers[inst].unwrap_or_else(|| self.memory.ssa().before(inst));
             parts.push(self.memory.annotation(inst, clobber));

@@ -1,9 +1,12 @@
 //! The answers of `gvn`: JSON, annotations, explanations and steps.
 
 pub(super) mod difference;
+pub(super) mod hoisting;
 pub(crate) mod json;
 pub(super) mod labels;
 pub(super) mod listing;
+pub(super) mod obstacles;
+pub(super) mod remedies;
 pub(super) mod steps;
 pub(super) mod why;
 
@@ -39,6 +42,7 @@ impl<'a> Narrator<'a> {
         let can_go = |value| {
             !self.function.is_mir() || self.removable.get_or_init(|| removable(self))[value].is_some()
         };
-        self.draft.replacements[term].is_some() && self.meaning.value_of(term).is_some_and(can_go)
+        self.draft.replacements[term].is_some()
+            && self.meaning.value_of(term).map_or(!self.function.is_mir(), can_go)
     }
 }

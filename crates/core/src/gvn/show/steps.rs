@@ -17,11 +17,13 @@ use crate::view::Rich;
 const EXPRESSIONS: usize = 0;
 const LEADERS: usize = 1;
 const EQUALITIES: usize = 2;
+const ASSUMPTIONS: usize = 3;
 
-static TABLES: [TableHeading; 3] = [
+static TABLES: [TableHeading; 4] = [
     TableHeading { title: "Expression table", columns: &["number", "expression"] },
     TableHeading { title: "Leaders", columns: &["number", "leader", "from"] },
     TableHeading { title: "Equalities", columns: &["number", "equals", "from"] },
+    TableHeading { title: "Assumptions", columns: &["PHI", "is taken to be"] },
 ];
 
 impl Narrator<'_> {
@@ -69,21 +71,42 @@ impl Narrator<'_> {
                 ];
                 self.step(term, sentence).change(self.leader_row(number, Holder::Term(term), self.home(term)))
             }
-            Event::Equal { number, kept, block, origin } => {
+            Event::Equal { number, kept, from, origin } => {
                 let (was, is) = (self.number(number), self.number(kept));
-                let sentence = rich![
-                    "In what ",
-                    cx.block(block),
-                    " dominates, ",
-                    was.clone(),
-                    " is ",
-                    is.clone(),
-                    ": that holds ",
-                    cx.origin(origin),
-                    "."
-                ];
-                let cells = vec![was, is, cx.block(block).into()];
-                Step::new(sentence).at(block).change(Change::Push { table: EQUALITIES, cells })
+                let (scope, sentence) = match from.towards() {
+                    Some(_) => (
+                        self.end_of(from),
+                        rich![was.clone(), " is ", is.clone(), " ", cx.origin(origin), "."],
+                    ),
+                    None => {
+                        let claim =
+                            rich![was.clone(), " is ", is.clone(), ": that holds ", cx.origin(origin)];
+                        (
+                            cx.block(from.block).into(),
+                            rich!["In what ", cx.block(from.block), " dominates, ", claim, "."],
+                        )
+                    }
+                };
+                Step::new(sentence)
+                    .at(from.block)
+                    .change(Change::Push { table: EQUALITIES, cells: vec![was, is, scope] })
+            }
+            Event::DeadEdge { from, to } => Step::new(rich![
+                "The branch of ",
+                cx.block(from),
+                " has a constant condition, so its edge to ",
+                cx.block(to),
+                " is never taken."
+            ])
+            .at(from)
+            .reading([to]),
+            Event::Assumed { phi, number, withdrawn } => self.assumed(phi, number, withdrawn),
+            Event::Assumptions { header, are_confirmed } => {
+                let outcome = match are_confirmed {
+                    true => " changes nothing, so what is still assumed is confirmed.",
+                    false => " still changes numbers, so all that was assumed is withdrawn.",
+                };
+                Step::new(rich!["A further trip over the loop ", cx.block(header), outcome]).at(header)
             }
             Event::Walk(event) => {
                 let step = self.memory.narrate(event);
@@ -164,12 +187,53 @@ impl Narrator<'_> {
         Step { at: self.cx.place_of(term), ..Step::new(sentence) }
     }
 
+    fn assumed(&self, phi: Term, number: Number, withdrawn: Option<Number>) -> Step {
+        // The pass has not come to the loop yet, so its values go by their names.
+        let spell = |number: Number| match self.table[number].expression.operator {
+            Operator::Unique(term) => self.cx.term(term).into(),
+            _ => self.number(number),
+        };
+        let (name, is_own) =
+            (self.cx.term(phi), self.table[number].expression.operator == Operator::Unique(phi));
+        let sentence = match withdrawn.map(spell) {
+            None if is_own => rich![
+                "The edges into the loop bring ",
+                name.clone(),
+                " different values, so nothing is assumed of it."
+            ],
+            None => {
+                rich!["Ignore the back edges, and assume that ", name.clone(), " is ", spell(number), "."]
+            }
+            Some(old) => {
+                let next = if is_own {
+                    "It gets a number of its own.".into()
+                } else {
+                    rich!["Assume now that it is ", spell(number), "."]
+                };
+                rich![
+                    "That ",
+                    name.clone(),
+                    " is ",
+                    old,
+                    " is withdrawn, for a back edge brings something else. ",
+                    next
+                ]
+            }
+        };
+        let key = phi.as_u32().into();
+        self.step(phi, sentence).change(match is_own {
+            true => Change::Remove { table: ASSUMPTIONS, key },
+            false => Change::Put { table: ASSUMPTIONS, key, cells: vec![name.into(), spell(number)] },
+        })
+    }
+
     fn home(&self, term: Term) -> Block {
         self.meaning[term].block.unwrap_or(self.function.entry())
     }
 
     fn replaced(&self, term: Term, by: Holder, reason: Reason) -> Step {
         let (verb, end) = match self.is_removed(term) {
+            true if matches!(reason, Reason::AlreadyThere) => (" need not write ", "."),
             true => (" is replaced by ", "."),
             false => (" has the same bits as ", ". The instruction stays."),
         };
@@ -259,18 +323,12 @@ impl Narrator<'_> {
             }
             AdditionKind::Copy { at, .. } => (
                 at.block,
-                rich![
-                    "A copy of ",
-                    self.subject(addition.made_for),
-                    " is added at the end of ",
-                    self.cx.block(at.block),
-                    "."
-                ],
+                rich!["A copy of ", self.subject(addition.made_for), " is added ", self.end_of(*at), "."],
             ),
             AdditionKind::Step { at, .. } => (
                 at.block,
                 rich![
-                    "To give the bits the load's type, ",
+                    "To make the load's value, ",
                     self.definition(number),
                     " is added in ",
                     self.cx.block(at.block),

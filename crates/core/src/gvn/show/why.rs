@@ -1,16 +1,16 @@
 //! Why an instruction stays or goes, and the overview of a function.
 
-use irlens_ir::{Block, Inst};
+use irlens_ir::Inst;
 
 use super::Narrator;
+use crate::gvn::MEMORY_STATE;
 use crate::gvn::draft::{AdditionKind, Holder, Reason};
 use crate::gvn::events::{Event, Obstacle, Recorder};
-use crate::gvn::pass::Pass;
 use crate::gvn::table::{Number, Operator};
-use crate::gvn::{LOAD_PRE, MEMORY_STATE};
 use crate::meaning::{Op, Term};
 use crate::report::Place;
 use crate::rich;
+use crate::view::Section;
 use crate::view::{Action, Explanation, Piece, Rich, Switch};
 
 /// A list of values is cut after this many.
@@ -22,8 +22,17 @@ fn switch_on(label: &str, switch: &Switch) -> Piece {
 
 impl Narrator<'_> {
     pub fn overview(&self) -> Explanation {
-        let redundant: Vec<Term> =
-            self.named_terms().filter(|&term| self.draft.replacements[term].is_some()).collect();
+        let stores = self
+            .function
+            .insts
+            .keys()
+            .flat_map(|inst| self.meaning.terms_of(inst))
+            .filter(|&&term| self.meaning[term].op == Op::Store);
+        let redundant: Vec<Term> = self
+            .named_terms()
+            .chain(stores.copied())
+            .filter(|&term| self.draft.replacements[term].is_some())
+            .collect();
         let removed = redundant.iter().filter(|&&term| self.is_removed(term)).count();
         let mut explanation = Explanation::new(match redundant.len() {
             0 => "No value is redundant.".to_owned(),
@@ -32,7 +41,7 @@ impl Narrator<'_> {
         });
         let row = |&term: &Term| {
             let (by, reason) = self.draft.replacements[term]?;
-            Some(vec![self.cx.term(term).into(), self.holder(by), self.reason(reason)])
+            Some(vec![self.subject(term), self.holder(by), self.reason(reason)])
         };
         if !redundant.is_empty() {
             explanation.table(
@@ -98,6 +107,15 @@ impl Narrator<'_> {
                 _ => rich!["Why is ", subject.clone(), " ", self.number(number), "?"],
             });
         match inst {
+            _ if let Some((by, reason @ Reason::Unreachable)) = self.draft.replacements[term] => explanation
+                .paragraph(rich![
+                    self.opening(term),
+                    " may as well be ",
+                    self.holder(by),
+                    ", because ",
+                    self.reason(reason),
+                    "."
+                ]),
             Some(inst) if self.table[number].expression.operator != Operator::Unique(term) => {
                 self.retell(&mut explanation, inst, term, number)
             }
@@ -123,6 +141,9 @@ impl Narrator<'_> {
                 self.loss(loss),
                 ", which what it now stands for does not claim."
             ]);
+        }
+        if self.staying_load(place).is_some() {
+            explanation.sections.push(Section::Deferred("Testing causes and remedies".into()));
         }
         explanation
     }
@@ -162,11 +183,11 @@ impl Narrator<'_> {
             }
         }
         if stays && self.meaning[term].op != Op::Store {
-            self.conclude(explanation, term, number, blocked);
+            self.conclude(explanation, term, number);
         }
     }
 
-    fn conclude(&self, explanation: &mut Explanation, term: Term, number: Number, blocked: Option<Block>) {
+    fn conclude(&self, explanation: &mut Explanation, term: Term, number: Number) {
         explanation.paragraph(rich![
             "Nothing with ",
             self.number(number),
@@ -190,20 +211,20 @@ impl Narrator<'_> {
                 "."
             ]);
         }
-        if blocked.is_some() && !self.switches.load_pre && self.is_moved_by_load_pre(term) {
-            explanation.paragraph(rich![
-                "With `load-pre` it would move into the predecessor that lacks it. ",
-                switch_on("Move it", &LOAD_PRE)
-            ]);
-        }
     }
 
-    fn is_moved_by_load_pre(&self, term: Term) -> bool {
-        let switches = crate::gvn::Switches { load_pre: true, ..self.switches };
-        matches!(
-            Pass::run(self.cx, switches, Recorder::deaf()).draft.replacements[term],
-            Some((_, Reason::Moved(_)))
-        )
+    /// The load that a place is or holds, if it stays.
+    pub fn staying_load(&self, place: Place) -> Option<Term> {
+        let load = self
+            .meaning
+            .terms_of(place.inst(self.function)?)
+            .iter()
+            .copied()
+            .find(|&term| self.meaning[term].op == Op::Load)?;
+        (self.numbers[load].is_some()
+            && self.draft.replacements[load].is_none()
+            && place.value().is_none_or(|value| self.draft.replacements[value.into()].is_none()))
+        .then_some(load)
     }
 
     fn explain_unnumbered(&self, place: Place) -> Explanation {

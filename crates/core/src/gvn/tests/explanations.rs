@@ -21,9 +21,18 @@ fn a_load_that_stays_names_its_blocker_and_the_remedy() {
         The walk through memory
           Walk up from state 1 (store i32 1, ptr %q) for 4 bytes at %p.
             stops at store i32 1, ptr %q: the argument %p and the argument %q may point into the same object.
-        noalias on %p or on %q would let the walk pass.
         Nothing with #5 dominates it, so it stays.
         The same address is read, in another state or as another type, by %before.
+
+        What is in the way
+        It would go if none of these could change what it rests on. Each alone is enough to keep it.
+          store i32 1, ptr %q: the argument %p and the argument %q may point into the same object.
+
+        What would remove it
+        Each line works by itself. A change of the text is a promise, and it is for you to know that it is true.
+          noalias on %q. In the source: restrict.
+          noalias on %p. In the source: restrict.
+          Using %before again. In the source: a local copy.
     "#]]
     .assert_eq(&why("gvn", TEXT, "%after"));
     let mended = TEXT.replace("ptr %q)", "ptr noalias %q)");
@@ -61,7 +70,6 @@ fn two_values_are_followed_to_where_they_part() {
         The walk of %after = load i32, ptr %p
           Walk up from state 1 (store i32 1, ptr %q) for 4 bytes at %p.
             stops at store i32 1, ptr %q: the argument %p and the argument %q may point into the same object.
-        noalias on %p or on %q would let the walk pass.
     "#]]
     .assert_eq(&why("gvn", TEXT, Question::about("%one").versus("%two")));
     expect![[r#"
@@ -150,7 +158,12 @@ exit:
   ret i32 %also
 }";
     let told = crate::testing::with_context(text, |cx| {
-        let switches = super::super::Switches { memory_state: true, load_pre: false, numbers_stores: true };
+        let switches = super::super::Switches {
+            memory_state: true,
+            load_pre: false,
+            is_optimistic: true,
+            numbers_stores: true,
+        };
         let (narrator, events) =
             super::super::Narrator::of(cx, switches, super::super::Recorder::everything());
         let trace = narrator.trace(events);
@@ -166,15 +179,13 @@ exit:
     });
     expect![[r#"
         Round 2 visits again what waited for the end of a loop, and what depends on that.
-        %twin is replaced by %i, because that is a PHI of the same block with the same inputs.
-        %also, which was #5, is add #2, 1, which the table has as #4.
-        %also is replaced by %next, because that has the same number and dominates it.
+        #1 is true on the edge %loop → %loop.
         #1 | only %c
         #2 | only %i
-        #3 | %twin, now found to be #2
-        #4 | add #2, 1
-        #5 | add #3, 1
-        #4 | %next | %loop
-        #1 | false | %exit"#]]
+        #3 | add #2, 1
+        #3 | %next | %loop
+        #1 | false | %exit
+        #1 | true | on the edge %loop → %loop
+        %twin | %i"#]]
     .assert_eq(&told);
 }

@@ -239,7 +239,7 @@ fn ordered_invariant_and_partly_poison_memory_is_respected() {
         "%a = load i32, ptr %p\n fence acquire\n %b = load i32, ptr %p",
         "%s = alloca i32\n call void @fill(ptr %s)\n %a = load i32, ptr %s, !invariant.load !{}",
         "%a = load i32, ptr %p\n %b = load i8, ptr %p",
-        "store <2 x i8> <i8 1, i8 poison>, ptr %p\n %a = load i8, ptr %p",
+        "store <4 x i8> <i8 1, i8 2, i8 3, i8 poison>, ptr %p\n %a = load i16, ptr %p",
         "store i1 true, ptr %p\n %a = load i8, ptr %p",
     ] {
         stays(&format!("define void @f(ptr %p) {{\n {body}\n ret void\n}}"));

@@ -3,6 +3,8 @@ mod machine;
 mod memory;
 mod promises;
 mod random;
+mod remedies;
+mod rivals;
 mod scalars;
 
 use expect_test::Expect;

@@ -81,7 +81,12 @@ impl Writer {
 
     fn address(&mut self) -> String {
         let base = self.pick(&self.pointers.clone());
-        match self.dice.u8(..8) {
+        match self.dice.u8(..10) {
+            8 => {
+                let (other, x) = (self.pick(&self.pointers.clone()), self.int());
+                let condition = self.define(format!("icmp eq i32 {x}, 1"));
+                self.define(format!("select i1 {condition}, ptr {base}, ptr {other}"))
+            }
             0 => {
                 let index = self.int();
                 let index = self.define(format!("and i32 {index}, 1"));
@@ -98,7 +103,17 @@ impl Writer {
     fn simple(&mut self) {
         let (x, y, at) = (self.int(), self.int(), self.address());
         let narrow = self.any(&["i8", "i16"]);
-        let operation = match self.dice.u8(..24) {
+        let operation = match self.dice.u8(..28) {
+            24 => {
+                let from = self.address();
+                return self.line(format!(
+                    "call void @llvm.memmove.p0.p0.i64(ptr {at}, ptr {from}, i64 8, i1 false)"
+                ));
+            }
+            25 => {
+                let (value, to) = (self.define(format!("load i32, ptr {at}")), self.address());
+                return self.line(format!("store i32 {value}, ptr {to}"));
+            }
             0..=2 => return self.line(format!("store i32 {x}, ptr {at}")),
             3 => return self.line(format!("store {narrow} 77, ptr {at}")),
             4 => return self.line(format!("call void @poke(ptr {at}, i32 {x})")),
@@ -137,9 +152,14 @@ impl Writer {
         let (x, y, predicate) = (self.int(), self.int(), self.any(&["eq", "ne", "slt", "ugt"]));
         let condition = self.define(format!("icmp {predicate} i32 {x}, {y}"));
         let [then, otherwise, join] = [(); 3].map(|()| self.fresh());
+        // Without a second arm, the edge to the join is critical.
+        let (from, otherwise) = (self.block, if self.dice.bool() { join } else { otherwise });
         self.line(format!("br i1 {condition}, label %b{then}, label %b{otherwise}"));
         let (scope, echo) = ((self.ints.len(), self.pointers.len()), self.dice.u64(..));
         let ends = [then, otherwise].map(|arm| {
+            if arm == join {
+                return (from, self.pick(&self.ints.clone()), self.pick(&self.pointers.clone()));
+            }
             self.start(arm);
             let count = self.dice.u32(..3);
             self.statements(count, depth + 1);
@@ -170,16 +190,21 @@ impl Writer {
         let int = self.define(format!("phi i32 [ {first_int}, %b{before} ], [ %i{header}, %b{latch} ]"));
         let pointer =
             self.define(format!("phi ptr [ {first_pointer}, %b{before} ], [ %p{header}, %b{latch} ]"));
-        self.keep_sometimes(int, pointer.clone());
+        let twin = self.define(format!("phi i32 [ {first_int}, %b{before} ], [ %t{header}, %b{latch} ]"));
+        self.keep_sometimes(int.clone(), pointer.clone());
+        self.ints.push(twin.clone());
         self.echo(echo);
         self.statements(3, depth + 1);
         self.echo(echo);
         self.line(format!("br label %b{latch}"));
         self.start(latch);
         let (next, step) = (self.int(), self.any(&[0, 4]));
-        self.line(format!(
-            "%i{header} = add i32 {next}, 0\n  %p{header} = getelementptr i8, ptr {pointer}, i64 {step}"
-        ));
+        for (name, own) in [("i", int), ("t", twin)] {
+            let (operation, own) =
+                (self.any(&["add", "add", "add nsw"]), if self.dice.u8(..4) == 0 { &next } else { &own });
+            self.line(format!("%{name}{header} = {operation} i32 {own}, {step}"));
+        }
+        self.line(format!("%p{header} = getelementptr i8, ptr {pointer}, i64 {step}"));
         self.line(format!("%n{header} = add i32 {count}, 1"));
         let more = self.define(format!("icmp ult i32 {count}, 2"));
         self.line(format!("br i1 {more}, label %b{header}, label %b{exit}"));
@@ -201,7 +226,7 @@ impl Writer {
     }
 }
 
-fn repetitive_program(seed: u64) -> String {
+pub(super) fn repetitive_program(seed: u64) -> String {
     let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
     let mut writer = Writer {
         dice: fastrand::Rng::with_seed(seed),
@@ -263,9 +288,9 @@ fn compare(command: &str, before: &str, seed: u64) -> (usize, usize) {
 
 #[test]
 fn repetitive_programs_behave_the_same() {
-    let command = |seed: u64| if seed.is_multiple_of(3) { "gvn load-pre=on" } else { "gvn" };
+    let command = |seed: u64| if seed % 2 == 1 { "gvn load-pre=on" } else { "gvn" };
     let results: Vec<_> =
-        (0..120).map(|seed| compare(command(seed), &repetitive_program(seed), seed)).collect();
+        (0..200).map(|seed| compare(command(seed), &repetitive_program(seed), seed)).collect();
     assert!(results.iter().map(|it| it.0).sum::<usize>() > 1200, "too little is removed to test anything");
     assert!(results.iter().map(|it| it.1).sum::<usize>() > 180, "too few runs end");
 }

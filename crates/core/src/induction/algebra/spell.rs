@@ -1,6 +1,7 @@
 //! Expressions as text for people, and as formulas for programs.
 
 use irlens_ir::Int;
+use irlens_ir::IntPredicate;
 use serde_json::{Value as Json, json};
 
 use super::{Algebra, Expr, ExprKind};
@@ -57,6 +58,9 @@ impl Algebra {
                 };
                 format!("{} {} {}", side(left), predicate.symbol(), side(right))
             }
+            ExprKind::Select(..) if let Some(count) = self.nonzero_or_full_circle(expr) => {
+                format!("{} (2^{} if that is 0)", self.text(count, names), self[count].width)
+            }
             ExprKind::Select(condition, then, otherwise) => {
                 format!("{} ? {} : {}", self.text(condition, names), operand(then), operand(otherwise))
             }
@@ -68,6 +72,17 @@ impl Algebra {
             },
             ExprKind::Truncate(wide) => format!("trunc{width}({})", self.text(wide, names)),
         }
+    }
+
+    /// The `n` of `n == 0 ? 2^width : zext(n)`, the count of a loop that goes full circle from 0.
+    fn nonzero_or_full_circle(&self, expr: Expr) -> Option<Expr> {
+        let ExprKind::Select(condition, then, otherwise) = self[expr].kind else { return None };
+        let ExprKind::Compare(IntPredicate::Eq, count, zero) = self[condition].kind else { return None };
+        let is_extended = self[otherwise].kind == ExprKind::Extend { signed: false, narrow: count };
+        (is_extended
+            && self.is_zero(zero)
+            && *self.as_constant(then)? == Int::single_bit(self[expr].width, self[count].width))
+        .then_some(count)
     }
 
     fn operand_text(&self, expr: Expr, names: Names) -> String {

@@ -3,17 +3,20 @@
 use super::{LoopReport, branch_annotations, loop_label};
 use crate::flow::Loop;
 use crate::induction::algebra::Expr;
+use crate::induction::classic::unsplittable_entry;
 use crate::induction::classic::{Attempt, Bump, Requirement};
 use crate::induction::count::Trips;
+use crate::meaning::Term;
 use crate::report::{Annotation, Change, Place, Sink, Step, TableHeading, Trace};
 use crate::rich;
 use crate::view::{Check, Explanation, Piece, Rich, Section, Tone};
+use irlens_ir::Block;
 
 static TABLES: [TableHeading; 1] = [TableHeading { title: "Conditions", columns: &["", "condition"] }];
 
 fn wanted(requirement: Requirement) -> &'static str {
     match requirement {
-        Requirement::Preheader => "The loop has a preheader",
+        Requirement::Preheader => "The loop has a preheader, or can be given one",
         Requirement::OneLatch => "It has one latch",
         Requirement::ControllingExit => "One exit controls it",
         Requirement::Bump => "A header PHI gets back itself plus an immediate",
@@ -28,7 +31,9 @@ impl LoopReport<'_> {
         let evolution = self.evolution.borrow();
         let count = attempt.induction().map(|_| evolution.count_for(this))?;
         match count.trips {
-            Trips::Exact { trips, .. } if count.tests.len() == 1 && !count.may_never_end() => Some(trips),
+            Trips::Exact { trips, .. } if count.tests.len() == 1 && count.last_iteration.is_some() => {
+                Some(trips)
+            }
             _ => None,
         }
     }
@@ -43,33 +48,65 @@ impl LoopReport<'_> {
         let (cx, data) = (self.cx, &self.cx.loops()[this]);
         let blocks = |blocks: &[_]| Rich::join(blocks.iter().take(8).map(|&block| cx.block(block)), ", ");
         let bumps = |bumps: &[Bump]| Rich::join(bumps.iter().take(8).map(|bump| self.bump(bump)), ", ");
+        let branches = |blocks: &[Block]| {
+            let branch = |&block: &Block| {
+                cx.function().last_inst(block).map_or_else(|| cx.block(block), |last| cx.inst(last))
+            };
+            Rich::join(blocks.iter().take(8).map(branch), " and ")
+        };
+        let defining =
+            |term: Term| cx.meaning()[term].inst.map_or_else(|| cx.term(term), |inst| cx.inst(inst));
+        let compare = || Rich::join(attempt.compare.map(defining), "");
         match (requirement, attempt.failed == Some(requirement)) {
-            (Requirement::Preheader, false) => blocks(data.preheader.as_slice()),
-            (Requirement::Preheader, true) => match data.entering[..] {
-                [only] => rich![cx.block(only), " enters the loop, but can also go elsewhere"],
-                _ => format!("the loop is entered from {} blocks", data.entering.len()).into(),
-            },
+            (Requirement::Preheader, false) if data.preheader.is_some() => blocks(data.preheader.as_slice()),
+            (Requirement::Preheader, false) => rich!["one would be made after ", blocks(&data.entering)],
+            (Requirement::Preheader, true) if data.entering.is_empty() => {
+                "its header is the function's entry".into()
+            }
+            (Requirement::Preheader, true) => {
+                rich![
+                    branches(unsplittable_entry(cx, this).as_slice()),
+                    " enters the loop, and is no plain branch"
+                ]
+            }
             (Requirement::OneLatch, false) => blocks(&data.latches),
-            (Requirement::OneLatch, true) => rich!["back edges come from ", blocks(&data.latches)],
+            (Requirement::OneLatch, true) => rich![branches(&data.latches), " each branch back"],
             (Requirement::ControllingExit, false) => blocks(attempt.controlling.as_slice()),
             (Requirement::ControllingExit, true) if data.exits.is_empty() => "the loop has no exit".into(),
             (Requirement::ControllingExit, true) => {
-                "the latch does not leave the loop, and several other blocks do".into()
+                let exiting = data.exits.chunk_by(|one, next| one.0 == next.0).map(|edges| edges[0].0);
+                rich!["the latch does not leave the loop, while ", branches(&Vec::from_iter(exiting)), " do"]
             }
             (Requirement::Bump, false) => bumps(&attempt.bumps),
             (Requirement::Bump, true) => {
-                "no value from the latch is directly an add of its PHI and an immediate".into()
+                let phis = cx.meaning().terms_in(cx.function(), data.header);
+                let next = phis
+                    .flat_map(|phi| cx.meaning().incoming(phi))
+                    .filter(|&(_, from)| from == data.latches[0]);
+                match Rich::join(next.take(8).map(|(next, _)| defining(next)), " and ") {
+                    none if none.is_empty() => "the header has no PHI".into(),
+                    all => rich![
+                        "what comes round, ",
+                        all,
+                        ", is not directly an add of its PHI and an immediate"
+                    ],
+                }
             }
             (Requirement::Compare, false) => Rich::join(
                 attempt.compare.map(|compare| Piece::Code(cx.meaning().expression(cx.function(), compare))),
                 "",
             ),
-            (Requirement::Compare, true) => "the controlling branch does not test an integer compare".into(),
+            (Requirement::Compare, true) => {
+                rich![branches(attempt.controlling.as_slice()), " does not test an integer compare"]
+            }
+            (Requirement::OneOperand, false) if attempt.is_rewritten => {
+                rich![compare(), " reads the PHI, and would be made to read ", bumps(&attempt.compared)]
+            }
             (Requirement::OneOperand, false) => bumps(&attempt.compared),
             (Requirement::OneOperand, true) if attempt.compared.is_empty() => {
-                "the compare does not directly read the result of such an add".into()
+                rich![compare(), " does not directly read the result of such an add"]
             }
-            (Requirement::OneOperand, true) => "both operands of the compare are such sums".into(),
+            (Requirement::OneOperand, true) => rich!["both operands of ", compare(), " are such sums"],
         }
     }
 

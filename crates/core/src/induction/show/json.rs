@@ -44,6 +44,10 @@ pub(crate) struct Loop {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     assumed: Option<AssumedCount>,
+    /// Where there is no exact count, an expression that the count does not exceed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    at_most: Option<String>,
     /// The trip count's expression, for programs.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional, type = "Formula"))]
@@ -128,6 +132,7 @@ impl LoopReport<'_> {
         let count = evolution.count_for(this);
         facts.induction_variables = Some(described.into_iter().map(variable).collect());
         facts.max_trip_count = Some(count.most_trips.as_ref().map(ToString::to_string));
+        facts.at_most = count.at_most.map(|bound| evolution.text(bound));
         facts.may_never_end = Some(count.may_never_end());
         facts.cause = evolution.cause(count).map(|cause| cause.to_string());
         match count.trips {

@@ -111,12 +111,15 @@ impl LoopReport<'_> {
         let (other, name, word) = match self.mode {
             Mode::Llvm => {
                 self.add_checklist(this, &self.attempt(this), &mut explanation);
+                if !self.cx.function().is_mir() {
+                    explanation.paragraph("This is the matcher of Hexagon's `hwloops`, which never runs on IR. There, LLVM's ScalarEvolution knows more.");
+                }
                 (Mode::Precise, "Precise mode", "precise")
             }
             _ => {
                 self.add_structure(this, &mut explanation);
                 self.evolution.borrow_mut().add_derivation(this, &mut explanation);
-                (Mode::Llvm, "LLVM's matcher", "llvm")
+                (Mode::Llvm, "Hexagon's matcher", "llvm")
             }
         };
         explanation.heading(name);
@@ -189,8 +192,18 @@ impl Narrator<'_> {
         });
         let is_number =
             matches!(count.trips, Trips::Exact { trips, .. } if self.algebra.as_constant(trips).is_some());
-        if let Some(most) = count.most_trips.as_ref().filter(|_| !is_number) {
-            explanation.paragraph(rich!["It is at most ", Piece::code(most), "."]);
+        let bounds = count
+            .at_most
+            .map(|bound| self.code(bound))
+            .into_iter()
+            .chain(count.most_trips.as_ref().map(Piece::code));
+        let mut bounds = Vec::from_iter(bounds.filter(|_| !is_number));
+        bounds.dedup();
+        if !bounds.is_empty() {
+            explanation.paragraph(rich!["It is at most ", Rich::join(bounds, ", and at most "), "."]);
+        }
+        if count.must_progress && count.last_iteration.is_none() {
+            explanation.paragraph("The loop has no side effects and is `mustprogress`, so running for ever would be undefined behaviour.");
         }
         if count.may_never_end() && (count.most_trips.is_some() || matches!(count.trips, Trips::Exact { .. }))
         {

@@ -1,5 +1,6 @@
 //! Tests for equality: `start + step·k = 0`, modulo the width.
 
+use dashu_int::IBig;
 use irlens_ir::{Int, IntPredicate};
 
 use super::{Assumption, Method, Outcome, Solver, wrapping};
@@ -74,6 +75,11 @@ impl Solver<'_, '_> {
         let upwards = Linear { start: self.algebra.negate(linear.start), ..linear };
         let downwards = Linear { step: self.algebra.negate(linear.step), ..linear };
         let forwards = if known_step.as_ref().is_some_and(Int::is_negative) { downwards } else { upwards };
+        if let Some(outcome) = known_step.as_ref().and_then(|step| {
+            self.counted_from_one_step_back(forwards.start, &step.abs(), [left, right], site)
+        }) {
+            return outcome;
+        }
         let stride = match known_step {
             Some(ref step) if step.abs().is_power_of_two() => None,
             _ => self.stride_of_difference(left, right, site),
@@ -97,6 +103,45 @@ impl Solver<'_, '_> {
         };
         let outcome = Outcome::Solved(self.solution(first, Method::Equation));
         self.only_if(outcome, provided, site)
+    }
+
+    /// A loop that tests its counter after the bump has `(end - start) / step` trips, unless that distance is
+    /// 0 and the counter goes full circle. A guard or a flag may rule that out.
+    fn counted_from_one_step_back(
+        &mut self,
+        distance: Expr,
+        step: &Int,
+        sides: [Expr; 2],
+        site: Site,
+    ) -> Option<Outcome> {
+        let (width, step) = (step.width(), self.algebra.constant(step.clone()));
+        let whole_distance = Some(self.algebra.add(distance, step))
+            .filter(|&it| self.algebra[it].size <= self.algebra[distance].size)?;
+        let moving = [[0, 1], [1, 0]]
+            .into_iter()
+            .find(|&[_, fixed]| self.is_invariant(sides[fixed], site.this))
+            .map(|[side, _]| sides[side]);
+        let is_flagged = moving.is_some_and(|moving| {
+            [false, true].into_iter().any(|signed| self.never_wraps_from_start(moving, signed, site))
+        });
+        // The distance is often a count of elements times the step.
+        let one = self.algebra.number(step, 1);
+        let unwrapped = self.unwrapped(whole_distance, site);
+        let is_scaling = |&(op, _, by): &_| {
+            matches!(op, BinaryOp::Shl | BinaryOp::Mul) && self.algebra.binary(op, one, by) == step
+        };
+        let elements = unwrapped.filter(is_scaling).map(|(_, elements, _)| elements);
+        let is_guarded = self.algebra.as_constant(step)?.is_power_of_two()
+            && !self.range(elements.unwrap_or(whole_distance)).may_be_zero(width);
+        let trips = (is_flagged || is_guarded)
+            .then(|| elements.unwrap_or_else(|| self.algebra.binary(BinaryOp::UDiv, whole_distance, step)))?;
+        let (trips, rest) = (self.simplify(trips), self.algebra.binary(BinaryOp::URem, whole_distance, step));
+        let first = self.algebra.offset(trips, -1);
+        let mut solution = self.solution(first, Method::Equation);
+        solution.limit.iteration =
+            solution.limit.iteration.min(self.bounds(trips, false).high.max(IBig::ONE) - 1);
+        let lands = self.algebra.compare_to(IntPredicate::Eq, rest, 0);
+        Some(self.only_if(Outcome::Solved(solution), lands, site))
     }
 
     /// The stride of the only side that changes, and whether that is the right side.

@@ -62,6 +62,7 @@ impl Order {
 struct Race {
     stays: IntPredicate,
     order: Order,
+    counter: Expr,
     start: Expr,
     bound: Expr,
     site: Site,
@@ -88,7 +89,7 @@ impl Solver<'_, '_> {
         }
         self.read_guards(site.this);
         let order = Order::of(stays);
-        let race = Race { stays, order, start: counter.start, bound, site };
+        let race = Race { stays, order, counter: value, start: counter.start, bound, site };
         let pace = self.along(order, counter.step);
         match self.algebra.as_constant(pace).cloned() {
             Some(pace) if pace.is_zero() => {
@@ -209,8 +210,7 @@ impl Solver<'_, '_> {
         };
         let first = self.steps_from_guarded_start(race, pace).unwrap_or_else(|| {
             let stop = self.algebra.offset(bound, i64::from(inclusive) * order.sign());
-            let distance = self.distance_ahead(order, start, stop);
-            self.steps_to_cover(distance, divisor, rounds_safely)
+            self.steps_to_cover(order, start, stop, divisor, rounds_safely)
         });
         let mut solution = self.solution(first, Method::Approach);
         let latest = divide_up(longest, &paces.low);
@@ -244,8 +244,17 @@ impl Solver<'_, '_> {
         self.algebra.as_constant(pace)?;
         let step = self.along(race.order, pace);
         let earlier = self.algebra.sub(race.start, step);
-        if !self.proves(race.stays, earlier, race.bound)
-            || !self.proves(race.order.before(), earlier, race.start)
+        let is_unsigned_rise = !race.order.signed && !race.order.down;
+        let sum = self
+            .unwrapped(race.bound, race.site)
+            .filter(|&(op, base, _)| is_unsigned_rise && op == BinaryOp::Add && base == earlier);
+        let is_guarded = self.proves(race.stays, earlier, race.bound)
+            || sum.is_some_and(|(.., ahead)| !self.range(ahead).may_be_zero(self.algebra[ahead].width));
+        let has_room = is_strict(race.stays) && self.algebra.is_one(pace);
+        if !is_guarded
+            || !(has_room
+                || self.proves(race.order.before(), earlier, race.start)
+                || self.never_wraps_from_start(race.counter, race.order.signed, race.site))
         {
             return None;
         }
@@ -254,19 +263,25 @@ impl Solver<'_, '_> {
         Some(self.algebra.binary(BinaryOp::UDiv, distance, pace))
     }
 
-    /// A division that rounds up.
-    fn steps_to_cover(&mut self, distance: Expr, pace: Expr, rounds_safely: bool) -> Expr {
-        let algebra = &mut self.algebra;
-        let all_but_one = algebra.offset(distance, -1);
-        if rounds_safely || algebra.is_one(pace) {
-            let rounded = algebra.add(all_but_one, pace);
-            return algebra.binary(BinaryOp::UDiv, rounded, pace);
+    /// The steps from one value to another or just past it; none if that lies behind.
+    fn steps_to_cover(
+        &mut self,
+        order: Order,
+        from: Expr,
+        to: Expr,
+        pace: Expr,
+        rounds_safely: bool,
+    ) -> Expr {
+        if rounds_safely || self.algebra.is_one(pace) {
+            let distance = self.distance_ahead(order, from, to);
+            let all_but_one = self.algebra.offset(distance, -1);
+            let rounded = self.algebra.add(all_but_one, pace);
+            return self.algebra.binary(BinaryOp::UDiv, rounded, pace);
         }
-        let whole_steps = algebra.binary(BinaryOp::UDiv, all_but_one, pace);
-        let (is_there, steps) =
-            (algebra.compare_to(IntPredicate::Eq, distance, 0), algebra.offset(whole_steps, 1));
-        let none = algebra.number(pace, 0);
-        algebra.select(is_there, none, steps)
+        let (distance, goes_on) =
+            (self.distance(order, from, to), self.algebra.compare(order.before(), from, to));
+        let all_but_one = self.algebra.offset(distance, -1);
+        self.steps_to_pass(all_but_one, pace, goes_on)
     }
 
     /// The steps by which a counter passes a value that is `distance` away, if the loop goes on at all.
@@ -317,8 +332,7 @@ impl Solver<'_, '_> {
         };
         let pace = self.algebra.constant(wrapped(width, &pace));
         let first = if is_strict(stays) {
-            let gap = self.distance_ahead(order, start, bound);
-            self.steps_to_cover(gap, pace, false)
+            self.steps_to_cover(order, start, bound, pace, false)
         } else {
             let (gap, goes_on) =
                 (self.distance(order, start, bound), self.algebra.compare(stays, start, bound));

@@ -66,7 +66,7 @@ fn counts_of_simple_loops() {
         0; add i32 %i, 1000000007; ugt i32 %next, 5  →  1751814803 trips
         0; add i32 %i, 2; ne i32 %next, 7  →  never takes an exit
         0; add nsw i32 %i, 1; slt i32 %next, %n  →  smax(%n, 1) trips
-        0; add i32 %i, 1; ne i32 %next, %n  →  %n == 0 ? 4294967296 : zext64(%n) trips
+        0; add i32 %i, 1; ne i32 %next, %n  →  %n (2^32 if that is 0) trips
         %n; add i32 %i, -1; sgt i32 %next, 0  →  smax(%n - 1, 0) + 1 trips
         0; add i32 %i, 1; ule i32 %next, %n  →  zext64(%n) + 1 trips, if it ends
         0; add i32 %i, 4; ult i32 %i, %n  →  ((%n + 3) /u 4) + 1 trips, if it ends
@@ -112,8 +112,8 @@ fn a_guard_takes_the_maximum_away() {
         The first iterations, for %n = 10
           %i + 1: 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
 
-        LLVM's matcher
-        no match, since %entry enters the loop, but can also go elsewhere
+        Hexagon's matcher
+        induction register %i, %n trips
     "#]]
     .assert_eq(&summary("loops", &looping("i32 %n", guard, body)));
 }
@@ -264,13 +264,13 @@ fn several_exits_give_a_minimum_or_a_maximum() {
           %body leaves when %x == 99
             %x is loaded from memory in the loop
         There is no exact count: at the exit from %body, %x is loaded from memory in the loop.
-        It is at most 1000.
+        It is at most %n + 1, and at most 1000.
 
         The first iterations, for %n = 10, if no other exit is taken
           %i: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
 
-        LLVM's matcher
-        no match, since the compare does not directly read the result of such an add
+        Hexagon's matcher
+        no match, since %found = icmp eq i32 %x, 99 does not directly read the result of such an add
     "#]]
     .assert_eq(&search("%x"));
 }
@@ -337,8 +337,8 @@ fn a_counter_in_a_stack_slot_is_pointed_out() {
             %old is loaded from memory in the loop
         There is no exact count: at the exit from %loop, %old is loaded from memory in the loop.
 
-        LLVM's matcher
-        no match, since no value from the latch is directly an add of its PHI and an immediate
+        Hexagon's matcher
+        no match, since the header has no PHI
     "#]].assert_eq(&summary("loops", &text));
     assert_eq!(json("loops", &crate::testing::emit("promote", &text))["loops"][0]["trip_count"], "10");
 }
@@ -348,7 +348,7 @@ fn the_classic_matcher_names_its_register_or_its_failure() {
     let matched = counting("0", "add i32 %i, 4", "ult i32 %next, 100");
     expect![[r#"
         Loop %loop: induction register %i, 25 trips
-          yes The loop has a preheader: %entry
+          yes The loop has a preheader, or can be given one: %entry
           yes It has one latch: %loop
           yes One exit controls it: %loop
           yes A header PHI gets back itself plus an immediate: %next = %i + 4
@@ -357,6 +357,7 @@ fn the_classic_matcher_names_its_register_or_its_failure() {
           register  %i
           bump      4
           add       %next = add i32 %i, 4
+        This is the matcher of Hexagon's hwloops, which never runs on IR. There, LLVM's ScalarEvolution knows more.
 
         Precise mode
         25 trips
@@ -371,25 +372,26 @@ fn the_classic_matcher_names_its_register_or_its_failure() {
     "#]]
     .assert_eq(&listing("loops mode=llvm", &matched));
     expect![[r#"
-        Loop %loop: no match, since no value from the latch is directly an add of its PHI and an immediate
-          yes The loop has a preheader: %entry
+        Loop %loop: no match, since what comes round, %next = mul i32 %i, 2, is not directly an add of its PHI and an immediate
+          yes The loop has a preheader, or can be given one: %entry
           yes It has one latch: %loop
           yes One exit controls it: %loop
-          NO  A header PHI gets back itself plus an immediate: no value from the latch is directly an add of its PHI and an immediate
+          NO  A header PHI gets back itself plus an immediate: what comes round, %next = mul i32 %i, 2, is not directly an add of its PHI and an immediate
            -  The exit branches on a compare
            -  Exactly one operand of the compare is such a sum
+        This is the matcher of Hexagon's hwloops, which never runs on IR. There, LLVM's ScalarEvolution knows more.
 
         Precise mode
         7 trips
     "#]]
         .assert_eq(&summary("loops mode=llvm", &counting("1", "mul i32 %i, 2", "ult i32 %next, 100")));
     expect![[r#"
-        Loop %loop. The loop has a preheader? yes: %entry.
+        Loop %loop. The loop has a preheader, or can be given one? yes: %entry.
           It has one latch? yes: %loop.
           One exit controls it? yes: %loop.
           A header PHI gets back itself plus an immediate? yes: %next = %i + 4.
           The exit branches on a compare? yes: %i <u 100.
-          Exactly one operand of the compare is such a sum? no: the compare does not directly read the result of such an add.
+          Exactly one operand of the compare is such a sum? no: %more = icmp ult i32 %i, 100 does not directly read the result of such an add.
     "#]].assert_eq(&steps("loops mode=llvm", &counting("0", "add i32 %i, 4", "ult i32 %i, 100")));
 }
 
@@ -400,4 +402,55 @@ fn every_place_has_an_answer() {
     {
         assert!(!why(command, NEST, instruction.to_string().as_str()).is_empty());
     }
+}
+
+#[test]
+fn counts_are_as_short_as_flags_and_guards_allow() {
+    let walk = |entry: &str, step: &str, test: &str, attribute: &str| {
+        let text = format!(
+            "define void @f(ptr %p, ptr %last, i64 %n) {attribute} {{\nentry:\n{entry}\nbr i1 %any, label %loop, label %exit\n\
+             loop:\n%at = phi ptr [ %p, %entry ], [ %next, %loop ]\n%next = getelementptr {step}\n%more = icmp {test}\n\
+             br i1 %more, label %loop, label %exit\nexit:\nret void\n}}"
+        );
+        summary("loops", &text).lines().next().unwrap().to_owned() + "\n"
+    };
+    let elements = "%any = icmp ne i64 %n, 0\n%bytes = shl nuw i64 %n, 2\n%end = getelementptr nuw i8, ptr %p, i64 %bytes";
+    let counts = [
+        walk("%any = icmp ne ptr %p, %last", "i32, ptr %at, i64 1", "ne ptr %next, %last", ""),
+        walk("%any = icmp ne ptr %p, %last", "i32, ptr %at, i64 1", "ne ptr %next, %last", "mustprogress"),
+        walk("%any = icmp ne i64 %n, 0", "i8, ptr %at, i64 1", "ne ptr %next, %last", ""),
+        walk("%any = icmp ne i64 %n, 0", "nuw i8, ptr %at, i64 24", "ne ptr %next, %last", ""),
+        walk("%any = icmp ult ptr %p, %last", "nuw i8, ptr %at, i64 24", "ult ptr %next, %last", ""),
+        walk(elements, "i32, ptr %at, i64 1", "ne ptr %next, %end", ""),
+    ];
+    expect![[r#"
+        Loop %loop: (%last - %p) /u 4 trips, if it ends
+        Loop %loop: (%last - %p) /u 4 trips
+        Loop %loop: %last - %p (2^64 if that is 0) trips
+        Loop %loop: (%last - %p) /u 24 trips, if it ends
+        Loop %loop: ((%last - %p - 1) /u 24) + 1 trips
+        Loop %loop: %n trips
+    "#]]
+    .assert_eq(&counts.concat());
+}
+
+#[test]
+fn a_counter_that_stands_still_only_on_its_way_out_is_counted() {
+    let text = "define void @f(i8 %from, i8 %to) {\nentry:\n%any = icmp ule i8 %from, %to\nbr i1 %any, label %loop, label %exit\n\
+        loop:\n%i = phi i8 [ %from, %entry ], [ %next, %loop ]\n%goes = icmp ult i8 %i, %to\n%step = zext i1 %goes to i8\n\
+        %next = add i8 %i, %step\n%within = icmp ule i8 %next, %to\n%more = and i1 %goes, %within\n\
+        br i1 %more, label %loop, label %exit\nexit:\nret void\n}";
+    expect!["Loop %loop: %to - %from + 1 (2^8 if that is 0) trips"].assert_eq(summary("loops", text).lines().next().unwrap());
+}
+
+#[test]
+fn the_matcher_takes_a_compare_of_the_phi_unless_it_is_unsigned() {
+    let matched = |test: &str| {
+        summary("loops mode=llvm", &counting("0", "add i32 %i, 4", test)).lines().next().unwrap().to_owned()
+    };
+    expect![[r#"
+        Loop %loop: induction register %i, 26 trips
+        Loop %loop: no match, since %more = icmp ult i32 %i, 100 does not directly read the result of such an add
+        Loop %loop: no match, since %more = icmp slt i32 %i, %n does not directly read the result of such an add"#]]
+        .assert_eq(&["slt i32 %i, 100", "ult i32 %i, 100", "slt i32 %i, %n"].map(matched).join("\n"));
 }

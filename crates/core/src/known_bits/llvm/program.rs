@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 use super::rule::{Generic, Rule, Stop, lane_count};
-use super::{from_ir, from_mir};
+use super::{global_isel, value_tracking};
 use crate::context::Context;
 use crate::known_bits::pins::Pins;
 use crate::meaning::{BinaryOp, Shape, Term};
@@ -18,18 +18,27 @@ pub(crate) struct Limits {
     pub enters_phis: bool,
 }
 
+impl Limits {
+    /// The greatest depth that can be chosen.
+    pub const DEEPEST: u32 = 32;
+}
+
 pub(crate) struct Program<'a> {
     pub(super) cx: &'a Context<'a>,
     pub(super) limits: Limits,
     pub(super) pins: Pins,
     pub(super) generics: SecondaryMap<Term, Generic>,
+    /// None for MIR.
+    pub(super) assumes: Option<value_tracking::Assumes>,
 }
 
 impl<'a> Program<'a> {
     pub fn new(cx: &'a Context<'a>, limits: Limits, pins: Pins) -> Program<'a> {
-        let mut program =
-            Program { cx, limits, pins, generics: SecondaryMap::with_default(Generic::stop(Stop::NoRule)) };
-        let decoded = if cx.function().is_mir() { from_mir::decode(cx) } else { from_ir::decode(cx) };
+        let is_mir = cx.function().is_mir();
+        let generics = SecondaryMap::with_default(Generic::stop(Stop::NoRule));
+        let assumes = (!is_mir).then(|| value_tracking::Assumes::of(cx));
+        let mut program = Program { cx, limits, pins, generics, assumes };
+        let decoded = if is_mir { global_isel::decode(cx) } else { value_tracking::decode(cx) };
         for (term, generic) in (0..).map(Term::new).zip(decoded) {
             let is_long = |&term: &Term| lane_count(program.shape(term)) > MOST_LANES;
             program.generics[term] = match generic.rule {
@@ -41,7 +50,7 @@ impl<'a> Program<'a> {
                 _ => Generic::stop(Stop::IllFormed),
             };
         }
-        if !limits.copy_costs_depth {
+        if is_mir && !limits.copy_costs_depth {
             program.shorten_copies();
         }
         program
@@ -85,6 +94,10 @@ impl<'a> Program<'a> {
                 (0..inputs.len()).all(|index| width(index) == shape.width)
             }
             Rule::Stop(_)
+            | Rule::Operator(..)
+            | Rule::Reduce(..)
+            | Rule::InsertLane(_)
+            | Rule::JoinLanes
             | Rule::Convert
             | Rule::Part(_)
             | Rule::CountOnes
@@ -119,8 +132,16 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// The depth at which an instruction's inputs are asked.
-    pub(super) fn depth_below(&self, term: Term, depth: u32) -> u32 {
-        depth + u32::from(self.generics[term].rule != Rule::Copy || self.limits.copy_costs_depth)
+    pub(super) fn is_ir(&self) -> bool {
+        self.assumes.is_some()
+    }
+
+    pub(super) fn costs_depth(&self, term: Term) -> bool {
+        self.generics[term].rule != Rule::Copy || self.limits.copy_costs_depth || self.is_ir()
+    }
+
+    /// The depth at which an input is asked. A part of the user's own instruction is no level deeper.
+    pub(super) fn depth_below(&self, user: Term, input: Term, depth: u32) -> u32 {
+        depth + u32::from(self.costs_depth(user) && self.cx.meaning().value_of(input).is_some())
     }
 }

@@ -1,10 +1,11 @@
-//! The generic opcodes that the walk knows: whom each asks, and how it combines the answers.
+//! The rules that the walks know: whom each asks, and how it combines the answers.
 
 use std::sync::Arc;
 
 use irlens_ir::{Flags, Int};
 use smallvec::{SmallVec, smallvec};
 
+use super::value_tracking::transfer;
 use crate::domain::transfer::forward;
 use crate::domain::{Facts, KnownBits};
 use crate::meaning::{BinaryOp, Lanes, Op, Shape, Term, UnaryOp};
@@ -53,6 +54,14 @@ pub(super) enum Rule {
     /// The lanes of a vector from this one on.
     LanesFrom(u32),
     AnyLane,
+    /// A vector and a scalar, which goes into this lane if it is known which.
+    InsertLane(Option<u32>),
+    /// One vector, once for each of the narrow lanes that make up a lane of the result.
+    JoinLanes,
+    /// A sum or an exclusive or of so many lanes.
+    Reduce(BinaryOp, u32),
+    /// An operation for which only `ValueTracking` has a rule, or one that heeds flags.
+    Operator(Op, Flags),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +82,8 @@ pub(super) enum Given {
     Alignment,
     Load,
     Boolean,
+    /// The result of a call, of which only its attributes tell anything.
+    Call,
 }
 
 /// One instruction as the walk sees it.
@@ -145,6 +156,20 @@ impl Generic {
             Rule::LanesFrom(first) => {
                 inputs.map(|input| (input, demand.resize(lanes_of(input)).shl(*first))).collect()
             }
+            Rule::InsertLane(None) => {
+                return inputs.map(|input| (input, every_lane(shape_of(input)))).collect();
+            }
+            &Rule::InsertLane(Some(lane)) => smallvec![
+                (self.inputs[1], demand.extract(lane, 1)),
+                (self.inputs[0], demand.and(&Int::single_bit(demand.width(), lane).not()))
+            ],
+            Rule::JoinLanes => {
+                let (count, parts) = (lanes_of(self.inputs[0]), self.inputs.len() as u32);
+                let demanded = (0..demand.width()).filter(|&lane| demand.bit(lane));
+                let lowest = demanded
+                    .fold(Int::zero(count), |all, lane| all.or(&Int::single_bit(count, lane * parts)));
+                (0..).zip(inputs).map(|(part, input)| (input, lowest.shl(part))).collect()
+            }
             Rule::Shuffle(mask) => {
                 let half = lanes_of(self.inputs[0]);
                 let mut picked = (0..).zip(mask.iter()).filter(|&(lane, _)| demand.bit(lane));
@@ -176,7 +201,14 @@ impl Rule {
         use Rule::*;
         matches!(
             self,
-            Copy | Phi | Select | BuildVector | ConcatenateVectors | Shuffle(_) | LanesFrom(_) | AnyLane
+            Copy | Phi
+                | Select
+                | BuildVector
+                | ConcatenateVectors
+                | Shuffle(_)
+                | LanesFrom(_)
+                | AnyLane
+                | InsertLane(_)
         )
     }
 
@@ -204,7 +236,7 @@ impl Rule {
             (Rule::AnyExtend | Rule::Splat, [x]) => x.resize(width),
             (&Rule::SignExtendFrom(count), [x]) => x.resize(count).sign_extend(width),
             (&Rule::AssertZerosFrom(count), [x]) => x.resize(count).zero_extend(width),
-            (Rule::Concatenate, [lowest, rest @ ..]) => {
+            (Rule::Concatenate | Rule::JoinLanes, [lowest, rest @ ..]) => {
                 let above = |low: KnownBits, high: &&KnownBits| KnownBits {
                     zeros: high.zeros.concat(&low.zeros),
                     ones: high.ones.concat(&low.ones),
@@ -217,7 +249,9 @@ impl Rule {
             (Rule::ReverseBits, [x]) => x.moved(Int::reverse_bits),
             (Rule::CountOnes, [x]) => count_up_to(x.greatest().count_ones()),
             (Rule::LeadingZeros, [x]) => count_up_to(x.ones.leading_zeros()),
-            (Rule::Abs, [x]) => best_bits(&Op::Unary(UnaryOp::Abs), &[x]),
+            (Rule::Abs, [x]) => best_bits(&Op::Unary(UnaryOp::Abs), Flags::empty(), &[x]),
+            (&Rule::Reduce(op, lanes), [x]) => (1..lanes).fold((*x).clone(), |all, _| binary(op, &all, x)),
+            (Rule::Operator(op, flags), _) => transfer(op, *flags, width, inputs),
             _ => KnownBits::unknown(width),
         }
     }
@@ -231,19 +265,18 @@ fn binary(op: BinaryOp, x: &KnownBits, y: &KnownBits) -> KnownBits {
         BinaryOp::And => x.and(y),
         BinaryOp::Or => x.or(y),
         BinaryOp::Xor => x.xor(y),
-        _ => best_bits(&Op::Binary(op), &[x, y]),
+        _ => best_bits(&Op::Binary(op), Flags::empty(), &[x, y]),
     }
 }
 
-/// For the operations on which both LLVM and precise mode are optimal.
-fn best_bits(op: &Op, inputs: &[&KnownBits]) -> KnownBits {
+/// For the operations on which both LLVM and precise mode are optimal. LLVM calls what is always poison zero.
+pub(super) fn best_bits(op: &Op, flags: Flags, inputs: &[&KnownBits]) -> KnownBits {
     let inputs: SmallVec<[Facts; 2]> = inputs.iter().map(|&bits| Facts::from_bits(bits.clone())).collect();
     let width = inputs[0].width();
-    let result = forward(op, Flags::empty(), width, &inputs.iter().collect::<SmallVec<[_; 2]>>());
-    result.map_or_else(|| KnownBits::unknown(width), |facts| facts.bits)
+    let result = forward(op, flags, width, &inputs.iter().collect::<SmallVec<[_; 2]>>());
+    result.map_or_else(|| KnownBits::constant(Int::zero(width)), |facts| facts.bits)
 }
 
-/// LLVM calls a shift that is always poison zero.
 fn shift(op: BinaryOp, x: &KnownBits, amount: &KnownBits) -> KnownBits {
     x.shift(op, Flags::empty(), amount.members_below(x.width()))
         .unwrap_or_else(|| KnownBits::constant(Int::zero(x.width())))

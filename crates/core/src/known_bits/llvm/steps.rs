@@ -21,6 +21,8 @@ pub(super) enum Event {
         depth: u32,
     },
     Answered(Node),
+    /// An answer says more where a select or a PHI takes it.
+    Narrowed(Node),
 }
 
 impl Program<'_> {
@@ -41,6 +43,7 @@ impl Program<'_> {
                 walk.opening(term, depth).depth(open - 1)
             }
             Event::Answered(answer) => walk.answering(answer, &mut open, is_one_query),
+            Event::Narrowed(answer) => walk.finding(answer, &walk.premises(answer)[1..]).depth(open),
         })
     }
 }
@@ -63,23 +66,32 @@ impl Walk<'_> {
             .change(Change::Push { table: 0, cells })
     }
 
+    fn finding(&self, answer: Node, sources: &[Node]) -> Step {
+        let reason = |&source: &Node| {
+            let is_constant = self.constant(self.term(source)).is_some();
+            let function = (self.program.is_ir() && !is_constant)
+                .then(|| rich![" (", Piece::code(self.function_in_llvm(source)), ")"]);
+            Some(rich![self.reason(source)?, function.unwrap_or_default()])
+        };
+        let reasons = Rich::join(sources.iter().rev().filter_map(reason), ", and ");
+        let sentence =
+            rich![self.subject(answer), " is ", show::cells(self.bits(answer)), ": ", reasons, "."];
+        Step { at: self.program.cx.place_of(self.term(answer)), ..Step::new(sentence) }
+    }
+
     /// `open` counts the queries that wait for an answer.
     fn answering(&self, answer: Node, open: &mut u32, is_one_query: bool) -> Step {
-        let cx = self.program.cx;
-        let term = self.term(answer);
-        let mut by_rule = answer;
-        let mut reasons: Vec<Rich> = Vec::new();
-        while self.answers[by_rule].how == How::Sharpened {
-            reasons.extend(self.reason(self.premises(by_rule)[1]));
-            by_rule = self.premises(by_rule)[0];
+        let (cx, term) = (self.program.cx, self.term(answer));
+        let (mut by_rule, mut sources) = (answer, Vec::new());
+        // A contradiction stands over the answer that it voids.
+        while let (How::Sharpened | How::Added(_), &[sharpened, ref added @ ..]) =
+            (self.answers[by_rule].how, self.premises(by_rule))
+        {
+            sources.push(added.first().copied().unwrap_or(by_rule));
+            by_rule = sharpened;
         }
-        reasons.extend(self.reason(by_rule));
-        let reasons = Rich::join(reasons.into_iter().rev(), ", and ");
-        let bits = Piece::Bits(show::cells(self.bits(answer)));
-        let mut step = Step {
-            at: cx.place_of(term),
-            ..Step::new(rich![self.subject(answer), " is ", bits.clone(), ": ", reasons, "."])
-        };
+        sources.push(by_rule);
+        let (mut step, bits) = (self.finding(answer, &sources), Piece::Bits(show::cells(self.bits(answer))));
         if !self.premises(by_rule).is_empty() {
             *open -= 1;
             let inputs =

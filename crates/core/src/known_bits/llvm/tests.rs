@@ -234,3 +234,20 @@ fn the_walk_stops_at_a_very_long_vector() {
         assert_eq!(json("known-bits mode=llvm", &text)["values"][2]["bits"], expected);
     }
 }
+
+#[test]
+fn the_transfer_functions_of_value_tracking_are_sound() {
+    let flags = [Flags::empty(), Flags::EXACT, Flags::NSW, Flags::NUW, Flags::NSW | Flags::NUW];
+    let all: Vec<_> = all_bits(3).map(|bits| (members(&Facts::from_bits(bits.clone())), bits)).collect();
+    for (op, flags) in BinaryOp::NAMES.iter().flat_map(|&(op, _)| flags.map(|flags| (Op::Binary(op), flags)))
+    {
+        for ((lefts, x), (rights, y)) in all.iter().flat_map(|x| all.iter().map(move |y| (x, y))) {
+            let claim = super::value_tracking::transfer(&op, flags, 3, &[x, y]);
+            for (left, right) in lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right))) {
+                if let Some(Evaluated::Value(result)) = evaluate(&op, flags, 3, &[left, right]) {
+                    assert!(claim.admits(&result), "{op:?} {flags:?} {x:?} {y:?}: {claim:?}");
+                }
+            }
+        }
+    }
+}

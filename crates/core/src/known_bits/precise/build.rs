@@ -16,6 +16,8 @@ use crate::flow::Point;
 use crate::known_bits::alignment::Alignments;
 use crate::known_bits::derivation::Node;
 use crate::known_bits::pins::Pins;
+use crate::meaning::CallSite;
+use crate::meaning::Intrinsic;
 use crate::meaning::{Effects, Lanes, Meaning, Op, Term};
 
 /// A longer vector has one node for all its lanes.
@@ -161,8 +163,23 @@ impl<'a> Builder<'a, '_> {
                 self.lane_by_lane(Transfer::Twice, term, 1)
             }
             op if is_computed(op) => self.lane_by_lane(Transfer::Operation, term, data.args.len()),
-            _ => self.single(Transfer::Unknown, term),
+            _ => self.call(term).unwrap_or_else(|| self.single(Transfer::Unknown, term)),
         }
+    }
+
+    /// A call that gives back an argument, whole or masked.
+    fn call(&mut self, term: Term) -> Option<LaneNodes> {
+        let (meaning, data) = (self.meaning, &self.meaning[term]);
+        let has_its_shape = |&arg: &Term| meaning[arg].shape == data.shape;
+        let site = CallSite::of(self.cx, data.inst?)?;
+        if site.intrinsic == Some(Intrinsic::SameObject) {
+            return (data.args.len() == 2 && data.args.iter().all(has_its_shape))
+                .then(|| self.lane_by_lane(Transfer::Mask, term, 2));
+        }
+        let returned = Term::from(site.returned_argument()?);
+        let index = data.args.iter().position(|&arg| arg == returned).filter(|_| has_its_shape(&returned))?;
+        let operand = self.operand(term, index);
+        Some(self.combine(Transfer::Copy, term, &[operand]))
     }
 
     fn single(&mut self, transfer: Transfer<'a>, term: Term) -> LaneNodes {

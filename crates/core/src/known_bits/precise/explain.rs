@@ -55,7 +55,9 @@ impl Derivation for FixedPoint<'_> {
             Transfer::Copy => rich!["the same as ", self.subject(self.premises(node)[0])],
             Transfer::Phi | Transfer::LoopPhi => "what the PHI's inputs share".into(),
             Transfer::AnyLane => "what the lanes share".into(),
-            Transfer::Operation | Transfer::Twice | Transfer::Select => rich!["from ", self.expression(term)],
+            Transfer::Operation | Transfer::Twice | Transfer::Select | Transfer::Mask => {
+                rich!["from ", self.expression(term)]
+            }
             Transfer::Idiom(idiom) => rich![
                 self.expression(term),
                 match idiom {
@@ -117,6 +119,7 @@ impl FixedPoint<'_> {
                 Source::TripCount(_) => Some("a trip count"),
                 Source::Condition(_)
                 | Source::OrderedOperands(_)
+                | Source::Excluded(_)
                 | Source::AssumedAlignment(_)
                 | Source::Arm(_) => Some("a condition"),
                 Source::Pin => None,
@@ -158,6 +161,9 @@ impl FixedPoint<'_> {
             }
             Source::Condition(condition) => self.cx.condition(condition),
             Source::OrderedOperands(condition) => rich!["a difference, where ", self.cx.condition(condition)],
+            Source::Excluded(condition) => {
+                rich!["its operands cannot be equal where ", self.cx.condition(condition)]
+            }
             Source::AssumedAlignment(inst) => {
                 rich!["its alignment is given ", self.cx.origin(Origin::Assume(*inst))]
             }

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use irlens_ir::Flags;
 use irlens_ir::{Inst, Int, Value};
 use smallvec::SmallVec;
 
 use crate::domain::transfer::{Idiom, backward, forward, forward_twice};
 use crate::domain::{Facts, Lattice};
 use crate::known_bits::derivation::Node;
+use crate::meaning::{BinaryOp, Op};
 use crate::meaning::{Condition, Meaning, Promise, Term};
 
 /// A node comes after its operands, unless it is a [`Transfer::LoopPhi`].
@@ -52,6 +54,8 @@ pub(super) enum Transfer<'a> {
     /// The term's own operation, on its one operand and a neighbour of that.
     Idiom(Idiom),
     Select,
+    /// The bits of `llvm.ptrmask` are those of an `and`.
+    Mask,
     /// One operand for each reachable predecessor.
     Phi,
     /// A PHI with an operand that comes later.
@@ -82,6 +86,8 @@ pub(super) enum Source<'a> {
     Condition(&'a Condition),
     /// The condition compares the two operands of a difference.
     OrderedOperands(&'a Condition),
+    /// The condition fails if the two operands of a compare are equal.
+    Excluded(&'a Condition),
     /// An assume's `align` bundle.
     AssumedAlignment(Inst),
     /// This select takes the arm only if so.
@@ -140,6 +146,12 @@ impl<'a> Graph<'a> {
             Transfer::Operation => {
                 forward(&data.op, data.flags, data.width(), &operands.collect::<Option<SmallVec<[_; 3]>>>()?)
             }
+            Transfer::Mask => forward(
+                &Op::Binary(BinaryOp::And),
+                Flags::empty(),
+                data.width(),
+                &[operands.next()??, operands.next()??],
+            ),
             Transfer::Select => {
                 let condition = operands.next()??.bits.bit(0);
                 let taken = operands.zip([true, false]).filter(|&(_, arm)| condition != Some(!arm));

@@ -13,6 +13,7 @@ use super::graph::{Source, Transfer};
 use crate::domain::transfer::can_go_backward;
 use crate::domain::{Facts, KnownBits, Lattice};
 use crate::flow::Point;
+use crate::known_bits::alignment::assumed_alignments;
 use crate::known_bits::derivation::Node;
 use crate::meaning::{Claim, Condition, Op, Reading, Shape, Term, take_apart};
 
@@ -99,21 +100,9 @@ impl<'a> Builder<'a, '_> {
         *self.refinements.meets.entry((node, added)).or_insert_with(meet)
     }
 
-    /// Notes an assume's bundles of the form `"align"(ptr %p, i64 16)`.
     pub fn assume_alignments(&mut self, assume: Inst) {
-        let function = self.cx.function();
-        for bundle in function[assume]
-            .call()
-            .iter()
-            .flat_map(|call| &call.bundles)
-            .filter(|bundle| bundle.tag == "align")
-        {
-            if let [pointer, align] =
-                &function.operands_of(assume)[bundle.operands.start as usize..bundle.operands.end as usize]
-                && let Some(pointer) = pointer.value().and_then(|pointer| self.subject(pointer.into()))
-                && let Some(align) = align.value().and_then(|align| function.int_constant(align)?.to_u64())
-                && align.is_power_of_two()
-            {
+        for (pointer, align) in assumed_alignments(self.cx.function(), assume) {
+            if let Some(pointer) = self.subject(pointer.into()) {
                 let facts = Facts::from_bits(KnownBits::aligned(self.meaning[pointer].width(), align));
                 let stated = self.graph.state(pointer, facts, Source::AssumedAlignment(assume));
                 self.refinements.aligned.entry(pointer).or_default().push((assume, stated));

@@ -1,7 +1,7 @@
 //! What is known of a term besides its operation: promises, pins, trip counts, and what follows from
 //! how its two operands are related.
 
-use irlens_ir::{Flags, Int};
+use irlens_ir::{Flags, Int, IntPredicate};
 
 use super::build::Builder;
 use super::graph::{Source, Transfer};
@@ -12,7 +12,7 @@ use crate::induction::Counters;
 use crate::known_bits::derivation::Node;
 use crate::meaning::{BinaryOp, Claim, Op, Promise, Term};
 
-/// A difference looks for its operands' order among this many of the nearest conditions.
+/// A difference or a compare looks at this many of the nearest conditions.
 const MOST_CONDITIONS: usize = 8;
 
 impl<'a> Builder<'a, '_> {
@@ -29,7 +29,11 @@ impl<'a> Builder<'a, '_> {
             Some((facts?, Source::Promise(promise)))
         });
         let pinned = self.pins.of(term).map(|bits| (Facts::from_bits(bits.clone()), Source::Pin));
-        let stated = promised.chain(pinned).chain(self.counted(term)).chain(self.ordered_difference(term));
+        let stated = promised
+            .chain(pinned)
+            .chain(self.counted(term))
+            .chain(self.ordered_difference(term))
+            .chain(self.excluded_constant(term));
         let mut nodes: Vec<Node> =
             stated.map(|(facts, source)| self.graph.state(term, facts, source)).collect();
         if let Some((idiom, index)) = self.idiom(term) {
@@ -72,6 +76,21 @@ impl<'a> Builder<'a, '_> {
             let facts = difference(predicate, data.flags.contains(Flags::NSW), data.width())?;
             (!facts.is_unknown()).then_some((facts, Source::OrderedOperands(condition)))
         })
+    }
+
+    /// `x == c` where a condition on `x` fails for that number. Bits and bounds cannot leave out just one.
+    fn excluded_constant(&self, term: Term) -> Option<(Facts, Source<'a>)> {
+        let (cx, meaning, data) = (self.cx, self.meaning, &self.meaning[term]);
+        let Op::Compare(predicate @ (IntPredicate::Eq | IntPredicate::Ne)) = data.op else { return None };
+        let (subject, number) = (meaning.source(data.args[0]), meaning.constant(data.args[1])?);
+        let mut conditions =
+            cx.conditions_about(subject, Point::before(cx.function(), data.inst?)).take(MOST_CONDITIONS);
+        let failing = conditions.find(|condition| {
+            meaning
+                .value_if(condition.claim.term(), subject, number)
+                .is_some_and(|value| !condition.claim.holds_of(&value))
+        })?;
+        Some((Facts::constant(Int::from_bool(predicate == IntPredicate::Ne)), Source::Excluded(failing)))
     }
 
     /// A bitwise operation on a number and a neighbour of it, and the position of that number.

@@ -19,10 +19,6 @@ impl BitsReport<'_> {
         self.findings.row(self.mode, value).0
     }
 
-    fn imitates_on_ir(&self) -> bool {
-        self.mode == Mode::Llvm && !self.cx.function().is_mir()
-    }
-
     /// The bits that are known only thanks to a pin.
     pub(crate) fn assumed(&self, value: Value) -> Int {
         let known = self.bits(value).known();
@@ -102,10 +98,8 @@ pub(crate) fn annotations(report: &BitsReport) -> Vec<Annotation> {
         listed_values(report.cx).into_iter().filter(is_shown).map(|value| (value.into(), report.row(value)));
     let uses =
         report.sharper_uses().into_iter().map(|(used, bits)| (used.inst.into(), report.at_use(used, bits)));
-    let refused = report.findings.pins.refused.iter().map(|pin| (function.entry().into(), pin.notice()));
-    let label =
-        || (function.entry().into(), Piece::label("GlobalISel's algorithm, not opt's", Tone::Faint).into());
-    rows.chain(uses).chain(refused).chain(report.imitates_on_ir().then(label)).collect()
+    let unused = report.unused.iter().map(|setting| (function.entry().into(), setting.notice()));
+    rows.chain(uses).chain(unused).collect()
 }
 
 pub(crate) fn summary(report: &BitsReport) -> Explanation {
@@ -120,9 +114,6 @@ pub(crate) fn summary(report: &BitsReport) -> Explanation {
         counted(all, "bit"),
         counted(values.len(), "value")
     ));
-    if report.imitates_on_ir() {
-        explanation.paragraph("This is GlobalISel's algorithm, run on IR. It is not what `opt` knows.");
-    }
     let gaining: Vec<Value> =
         values.iter().copied().filter(|&value| !report.precise_only(value).is_zero()).collect();
     match count(&|value| report.precise_only(value)) {

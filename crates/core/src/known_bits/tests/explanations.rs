@@ -28,11 +28,10 @@ fn a_known_bit_is_derived_round_a_loop_down_to_a_condition() {
                 the constant 1
 
         What stopped LLVM mode
-        Only precise mode knows that bit 6 is 0, using a condition and a fixed point round a loop.
-        The operands' known bits are all that the rule has to go on, and they do not settle bit 6 of %twice at depth 2.
-          %r ???????? bit 6: a PHI knows only the bits on which its inputs agree
-            %mixed at depth 1 ???????? bit 6: by the rule for xor
-              %twice at depth 2 ???????0 bit 6: by the rule for shl
+        Only precise mode knows that bit 6 is 0.
+        Each of these is in the way. With all of them gone, the walk finds the bit.
+          What is needed of %sum takes a fixed point round a loop. No depth would make up for that. See computeKnownBitsFromOperator.
+          At %r, the walk looks only one level into a PHI's inputs. See computeKnownBitsFromOperator.
     "#]].assert_eq(&why_bit("known-bits", "%r", 6));
 }
 
@@ -53,7 +52,7 @@ fn an_unknown_bit_has_a_cause_and_witnesses() {
           1 in  %r = 5  with %x=2 and seed 0
 
         What if
-        Pin bit 1 of %x, as with --pin=%x=0?, and watch it spread.
+          With bit 1 of %x pinned to 0, bit 2 is 0: --pin=%x=0?
     "#]]
     .assert_eq(&why_bit("known-bits", "%r", 2));
     expect![[r#"
@@ -74,17 +73,11 @@ fn an_unknown_bit_has_a_cause_and_witnesses() {
 #[test]
 fn llvm_mode_runs_out_of_depth_round_a_loop() {
     expect![[r#"
-        Why bit 0 of %i is unknown
-        ????????
-
-        What stopped LLVM mode
-        Only precise mode knows that bit 0 is 0, using a fixed point round a loop.
-        Bit 0 of %i at depth 4 is unknown: the depth limit of 4 ran out here.
-          %i ???????? bit 0: a PHI knows only the bits on which its inputs agree
-            %next at depth 1 ???????? bit 0: by the rule for add
-              %i at depth 2 ???????? bit 0: a PHI knows only the bits on which its inputs agree
-                %next at depth 3 ???????? bit 0: by the rule for add
-                  %i at depth 4 ???????? bit 0: the depth limit of 4 ran out here
+        Why bit 0 of %i is 0
+        ??????00
+          %i ??????00 has 0 in bit 0: a simple recurrence keeps what its start and its step cannot change
+            0 at depth 1 00000000 has 0 in bit 0: a constant
+            4 at depth 1 00000100 has 0 in bit 0: a constant
     "#]]
     .assert_eq(&why_bit("known-bits mode=llvm depth=4", "%i", 0));
 }
@@ -99,8 +92,8 @@ fn a_use_has_the_facts_of_its_conditions() {
             the constant 16 has 0 in bit 7
 
         What stopped LLVM mode
-        Only precise mode knows that bit 7 is 0, using a condition.
-        Bit 7 of %x is unknown: it is an input of the function.
+        Only precise mode knows that bit 7 is 0.
+        It holds at this use, and LLVM mode asks only at the definition.
     "#]]
     .assert_eq(&why("known-bits", LOOP, Question::about("%x").at(4).bit(7)));
 }
@@ -154,7 +147,8 @@ define i8 @f(i8 %x) {
           0 in  %even = 0  with %x=0 and seed 0
 
         What if
-        Pin bit 0 of %x, as with --pin=%x=0, and watch it spread.
+          With bit 0 of %x pinned to 0, bit 0 is 0: --pin=%x=0
+          With bit 0 of %x pinned to 1, bit 0 is 0: --pin=%x=1
     "#]].assert_eq(&why("known-bits", text, Question::about("%even").bit(0)));
 }
 
@@ -218,7 +212,7 @@ fn a_pin_that_contradicts_a_loop_is_named() {
     "#]].assert_eq(&why("known-bits pin=%x=1 pin=%i=1??", LOOP, "%next"));
     expect![[r#"
         Known: 33 of 58 bits in 9 values
-        Only precise mode knows 30 of the bits, in %i, %sum, %twice, %mixed, %next, %more, %r.
+        Only precise mode knows 23 of the bits, in %i, %sum, %mixed, %next, %more, %r.
 
         What if
         Known only by a pin: 11 bits.
@@ -233,7 +227,7 @@ fn a_pin_that_contradicts_a_loop_is_named() {
         %sum = phi i8 [ 1, %entry ], [ %mixed, %loop ]  ; 000????1
         %twice = shl i8 %x, 1  ; 000????0  here %x 0000????
         %mixed = xor i8 %sum, %twice  ; 000????1
-        %next = add i8 %i, 4  ; ?????0?? never has a value under the pins the pin contradicts the loop
+        %next = add i8 %i, 4  ; ?????000 never has a value under the pins the pin contradicts the loop
         %more = icmp ult i8 %next, 100  ; ? never has a value under the pins
         %r = phi i8 [ 3, %entry ], [ %mixed, %loop ]  ; 000????1
     "#]]

@@ -1,7 +1,9 @@
 mod explanations;
+mod obstacles;
 mod passes;
 mod precise;
 mod soundness;
+mod value_tracking;
 mod witnesses;
 
 use crate::testing;

@@ -133,7 +133,9 @@ impl<'a> CallSite<'a> {
     pub fn returned_argument(&self) -> Option<Value> {
         match self.intrinsic {
             Some(intrinsic) if intrinsic.passes_pointer_on() => self.argument(0),
-            _ => Some(self.pointer_arguments().find(|&(at, _)| self.parameter_has(at, "returned"))?.1),
+            _ => self.argument(
+                (0..self.call.argument_count as usize).find(|&at| self.parameter_has(at, "returned"))?,
+            ),
         }
     }
 

@@ -97,6 +97,11 @@ impl Lowering<'_> {
             ("expect", _) => (Op::Copy, 1),
             ("ssa", _) if name.starts_with("ssa.copy") => (Op::Copy, 1),
             ("abs", [_, _]) => (Op::Unary(UnaryOp::Abs), 1),
+            ("vector", &[_]) => {
+                let vector = self.as_passed(inst, args)[0];
+                let reduced = self.builder.reduce(reduction(name)?, vector)?;
+                return Some(self.builder.define_as(result, reduced));
+            }
             ("scmp", [_, _]) => return Some(self.three_way(inst, result, IntPredicate::Sgt, args)),
             ("ucmp", [_, _]) => return Some(self.three_way(inst, result, IntPredicate::Ugt, args)),
             _ => return None,
@@ -137,4 +142,9 @@ fn overflow_intrinsic(name: &str) -> Option<(BinaryOp, bool)> {
     let (operation, _) = name.split_once(".with.overflow")?;
     let op = BinaryOp::from_name(operation.strip_prefix(['s', 'u'])?)?;
     matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul).then_some((op, operation.starts_with('s')))
+}
+
+/// The operation of `vector.reduce.add.v4i32`.
+pub(crate) fn reduction(intrinsic: &str) -> Option<BinaryOp> {
+    BinaryOp::from_name(intrinsic.strip_prefix("vector.reduce.")?.split('.').next()?)
 }

@@ -17,6 +17,7 @@ use irlens_ir::{
 use smallvec::SmallVec;
 
 pub(crate) use self::call_site::{Access, CallSite, Keeps};
+pub(crate) use self::calls::reduction;
 pub(crate) use self::intrinsics::Intrinsic;
 pub(crate) use self::library::LibraryFunction;
 use super::{BinaryOp, Builder, Cause, Effects, Exit, Meaning, Op, Shape, Term, Uninterpreted};

@@ -1,5 +1,6 @@
 //! What attributes and metadata promise of arguments and results.
 
+use irlens_ir::Int;
 use irlens_ir::{Attribute, AttributeArgument, Inst, InstData, Value};
 use smallvec::SmallVec;
 
@@ -21,6 +22,11 @@ impl Lowering<'_> {
         if let Some(site) = CallSite::new(self.module, self.function, inst) {
             self.promise_attributes(result, site.result_attributes());
         }
+        if self.function.callee_name(inst).is_some_and(|name| name.starts_with("llvm.vscale."))
+            && let Some(range) = self.vscale_range(self.builder.shape(result.into()).width)
+        {
+            self.builder.promise(result.into(), Promise::Within(vec![range]));
+        }
         for attachment in &data.attachments {
             let promise = match attachment.kind.as_str() {
                 "range" => Promise::from_range_metadata(self.module, &attachment.node),
@@ -35,6 +41,21 @@ impl Lowering<'_> {
                 self.builder.promise(result.into(), promise);
             }
         }
+    }
+
+    /// With no greatest value, or a 0 for it, there is no limit.
+    fn vscale_range(&self, width: u32) -> Option<(Int, Int)> {
+        let attribute = self
+            .module
+            .find_attribute(&self.function.signature.as_ref()?.attributes.function, "vscale_range")?;
+        let (least, most) = match attribute.text().and_then(|text| text.split_once(',')) {
+            Some((least, most)) => (least.trim().parse().ok()?, most.trim().parse().ok()?),
+            None => (attribute.number()?, attribute.number()?),
+        };
+        let fits = |number: u64| number.checked_ilog2().is_some_and(|highest| highest < width);
+        fits(least).then(|| {
+            (Int::new(width, least), Int::new(width, if fits(most) { most.wrapping_add(1) } else { 0 }))
+        })
     }
 
     fn promise_attributes<'a>(&mut self, value: Value, attributes: impl IntoIterator<Item = &'a Attribute>) {

@@ -6,10 +6,9 @@ use smallvec::SmallVec;
 use super::lowering::Lowering;
 use super::operands::Datum;
 use super::registers::bit_count;
+use crate::meaning::BinaryOp;
+use crate::meaning::builder::MOST_LANES;
 use crate::meaning::{Lanes, Op, Promise, Shape, Term};
-
-/// A vector with more lanes is not taken apart.
-const MOST_LANES: u32 = 256;
 
 type Terms = SmallVec<[Term; 4]>;
 
@@ -132,6 +131,23 @@ impl Lowering<'_> {
             {
                 Op::Shuffle(mask.clone())
             }
+            ("G_EXTRACT_SUBVECTOR", _, &[whole]) if first.width == shape.width => {
+                let Lanes::Fixed(count) = shape.lanes else { return None };
+                return Some((
+                    Op::BuildVector,
+                    self.builder.lanes_of(whole)?.get(number? as usize..)?.get(..count as usize)?.into(),
+                ));
+            }
+            ("G_INSERT_SUBVECTOR", _, &[whole, part]) => {
+                let (mut lanes, part) = (self.builder.lanes_of(whole)?, self.builder.lanes_of(part)?);
+                lanes.get_mut(number? as usize..)?.get_mut(..part.len())?.copy_from_slice(&part);
+                return Some((Op::BuildVector, lanes));
+            }
+            (opcode, _, &[vector]) if opcode.starts_with("G_VECREDUCE_") && first.width == shape.width => {
+                let op = BinaryOp::from_name(&opcode["G_VECREDUCE_".len()..].to_lowercase())?;
+                let reduced = self.builder.reduce(op, vector)?;
+                return Some(self.last_step(reduced));
+            }
             ("G_SPLAT_VECTOR" | "G_DUP", _, &[lane]) if first.width >= shape.width && !first.is_vector() => {
                 return self.splat(lane, shape);
             }
@@ -164,21 +180,16 @@ impl Lowering<'_> {
                 let lane = self.builder.resize(lane, shape.width, Op::AnyExtend);
                 Some((Op::BuildVector, smallvec::smallvec![lane; lanes as usize]))
             }
-            (constant, _) => Some((Op::Constant(constant?.resize(shape.width)), Terms::new())),
-        }
-    }
-
-    /// A vector's lanes, or a scalar alone.
-    fn lanes_of(&mut self, term: Term) -> Option<Terms> {
-        let shape = self.builder.shape(term);
-        let lane = |index: u32| {
-            let index = self.builder.number(Shape::scalar(32), index.into());
-            self.builder.term(Op::ExtractLane, Shape::scalar(shape.width), &[term, index])
-        };
-        match shape.lanes {
-            Lanes::Scalar => Some([term][..].into()),
-            Lanes::Fixed(lanes) => Some((0..lanes).map(lane).collect()),
-            Lanes::Scalable(_) => None,
+            (Some(constant), _) => Some((Op::Constant(constant.resize(shape.width)), Terms::new())),
+            // As IR spells it: the first lane is set, and then copied to all.
+            (None, Lanes::Scalable(lanes @ ..=MOST_LANES)) => {
+                let (poison, first) =
+                    (self.builder.given(Op::Poison, shape, &[]), self.builder.number(Shape::scalar(32), 0));
+                let lane = self.builder.resize(lane, shape.width, Op::AnyExtend);
+                let source = self.builder.term(Op::InsertLane, shape, &[poison, lane, first]);
+                Some((Op::Shuffle(vec![0; lanes as usize].into()), smallvec::smallvec![source, poison]))
+            }
+            _ => None,
         }
     }
 
@@ -192,7 +203,7 @@ impl Lowering<'_> {
         self.afford(terms.len().saturating_mul((bit_count(shape) / width.min(shape.width)) as usize))?;
         let lanes: Terms = terms
             .iter()
-            .map(|&term| self.lanes_of(term))
+            .map(|&term| self.builder.lanes_of(term))
             .collect::<Option<Vec<_>>>()?
             .into_iter()
             .flatten()

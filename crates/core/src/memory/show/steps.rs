@@ -4,7 +4,7 @@ use crate::memory::walker::{Event, Guide, Walk};
 use crate::memory::{AliasResult, Memory, Query, State};
 use crate::report::{Place, Sink, Step};
 use crate::rich;
-use crate::view::{Explanation, Piece, Rich, Tone};
+use crate::view::{Explanation, Piece, Tone};
 
 impl State {
     fn place(self) -> Option<Place> {
@@ -98,25 +98,12 @@ impl Memory<'_> {
         Step { at, ..Step::new(sentence).depth(depth) }
     }
 
-    /// Adds the walk that led from one state to `found`: each write that it passed, the one that
-    /// stopped it, and what would let it pass.
+    /// Adds the walk that led from one state to `found`: each write that it passed, and the one that stopped it.
     pub fn explain_walk(&self, explanation: &mut Explanation, from: State, query: &Query, found: State) {
         let mut sink = Sink::<Event>::listening();
         Walk::new(self, query, Guide::Retrace(found), &mut sink).run(from);
-        let mut remedy: Option<Rich> = None;
-        let trace = sink.narrate(&[], |event| {
-            if let Event::Test { def, verdict, .. } = &event
-                && !verdict.is_no()
-            {
-                remedy = self.remedy(*def, verdict);
-            }
-            self.narrate(event)
-        });
-        for step in trace.steps {
+        for step in sink.narrate(&[], |event| self.narrate(event)).steps {
             explanation.line(step.depth, step.sentence);
-        }
-        if let Some(remedy) = remedy {
-            explanation.paragraph(remedy);
         }
     }
 }

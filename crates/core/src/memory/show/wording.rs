@@ -1,8 +1,8 @@
-//! Reasons as clauses for people, and what would change a verdict.
+//! Reasons as clauses for people.
 
 use irlens_ir::{Inst, Slot};
 
-use crate::meaning::{CallSite, Keeps, Op, Term};
+use crate::meaning::{Op, Term};
 use crate::memory::Memory;
 use crate::memory::alias::{Aliases, ObjectKind, Reading};
 use crate::memory::location::{Location, Query, Size};
@@ -10,8 +10,6 @@ use crate::memory::verdict::{AliasResult, Reason, Verdict};
 use crate::rich;
 use crate::source::{short_name, symbol};
 use crate::view::{Piece, Rich, counted};
-
-const TAGS: &str = "`!tbaa` types or alias scopes that say that the two accesses do not alias";
 
 /// Speaks of the function itself, or of the IR that is embedded beside it.
 struct Speaker<'a> {
@@ -32,37 +30,10 @@ impl Memory<'_> {
         rich![lead, speaker.clause(verdict), Piece::cause(verdict.reason)]
     }
 
-    /// A sentence on what would let a walk pass the write, if the text could promise it.
-    pub(crate) fn remedy(&self, def: Inst, verdict: &Verdict) -> Option<Rich> {
-        let speaker = self.speaker(verdict);
-        let callee = || match self.cx.function().callee_name(def) {
-            Some(name) => Rich::from(global(name)),
-            None => "the call".into(),
-        };
-        let change = match verdict.reason {
-            Reason::Unrelated(one, other) => speaker.separation(one, other),
-            Reason::Escaped { local, at } if CallSite::of(speaker.aliases.cx, at).is_some() => {
-                rich!["`captures(none)` where ", speaker.inst(at), " takes ", speaker.term(local)]
-            }
-            Reason::Escaped { local, .. } => rich!["Keeping ", speaker.term(local), " from escaping"],
-            Reason::WritesAnywhere(_) | Reason::SharedState if self.cx.function().is_mir() => return None,
-            Reason::WritesAnywhere(Some(base)) if speaker.can_be_noalias(base) => {
-                rich!["`noalias` on ", speaker.term(base), ", or `memory(read)` on ", callee(), ","]
-            }
-            Reason::WritesAnywhere(_) | Reason::SharedState => rich!["`memory(read)` on ", callee()],
-            Reason::ReadsAnywhere(_) => "`memory(argmem: read)` on the reading call".into(),
-            Reason::Errno => rich!["`memory(none)` on ", callee(), ", as `-fno-math-errno` gives,"],
-            Reason::SharedRead => "`readonly` on the parameters of the reading call".into(),
-            Reason::Ordered => "A weaker ordering".into(),
-            Reason::PassedForWriting(_)
-                if CallSite::of(self.cx, def).is_some_and(|site| site.intrinsic.is_none()) =>
-            {
-                rich!["`readonly` on that parameter of ", callee()]
-            }
-            Reason::SomeChoice(_) => TAGS.into(),
-            _ => return None,
-        };
-        Some(rich![change, " would let the walk pass."])
+    /// Whether a write has the type that C lets alias every other.
+    pub(crate) fn is_through_char(&self, write: Inst) -> bool {
+        let tag = self.footprint(write).and_then(|footprint| footprint.tags.tbaa);
+        tag.is_some_and(|tag| self.aliases().type_name(tag) == "omnipotent char")
     }
 
     /// `4 bytes at %p + 8`, and whatever else the query reads.
@@ -158,34 +129,6 @@ impl Speaker<'_> {
 
     fn is_argument(&self, base: Term) -> bool {
         self.aliases.cx.meaning()[base].op == Op::Argument
-    }
-
-    /// It is an argument that would stay private.
-    fn can_be_noalias(&self, base: Term) -> bool {
-        self.is_argument(base)
-            && self.aliases.object(base).kind == ObjectKind::Outside
-            && self.aliases.escape(base, Keeps::ForReading, None).is_none()
-    }
-
-    fn separation(&self, one: Term, other: Term) -> Rich {
-        let helps = |&(ours, theirs): &(Term, Term)| match self.aliases.object(theirs).kind {
-            ObjectKind::Outside | ObjectKind::Global => {
-                self.is_argument(ours) && self.aliases.object(ours).kind == ObjectKind::Outside
-            }
-            ObjectKind::Fetched => self.can_be_noalias(ours),
-            _ => false,
-        };
-        let arguments: Vec<_> =
-            [(one, other), (other, one)].into_iter().filter(helps).map(|(ours, _)| self.term(ours)).collect();
-        let is_undeclared = |term: Term| match &self.aliases.cx.meaning()[term].op {
-            Op::Global(name) => self.aliases.cx.module().global(name).is_none(),
-            _ => false,
-        };
-        match (arguments.is_empty(), is_undeclared(one) && is_undeclared(other)) {
-            (false, _) => rich!["`noalias` on ", Rich::join(arguments, " or on ")],
-            (_, true) => "Declaring both as global variables".into(),
-            _ => TAGS.into(),
-        }
     }
 
     fn clause(&self, verdict: &Verdict) -> Rich {

@@ -58,7 +58,6 @@ fn why_shows_the_walk_and_what_would_let_it_pass() {
               Back from %join to %then.
                 stops at store i32 2, ptr %q: the argument %p and the argument %q may point into the same object.
             stops at the MemoryPhi of %join: one path to it has a clobber.
-        noalias on %p or on %q would let the walk pass.
     "#]].assert_eq(&why("memory-ssa", DIAMOND, "%stays"));
     expect![[r#"
         %stays = load i32, ptr %p depends on liveOnEntry

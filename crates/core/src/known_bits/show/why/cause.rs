@@ -43,35 +43,15 @@ enum End {
 }
 
 impl Cause {
-    pub fn of_unknown(derivation: &dyn Derivation, node: Node, bit: u32) -> Cause {
-        Cause::search((node, bit), &|bit| blame(derivation, bit, &guesses(derivation, bit.0)))
-    }
-
-    /// For a bit that precise mode knows: follows only the bits that `better` knows too.
-    pub fn of_stop(
-        derivation: &dyn Derivation,
-        node: Node,
-        bit: u32,
-        better: &dyn Fn(Node) -> Option<KnownBits>,
-    ) -> Cause {
-        Cause::search((node, bit), &|bit| {
-            let filled = |&premise: &Node| {
-                let own = derivation.facts(premise)?.bits;
-                Some(better(premise).map_or_else(|| own.clone(), |better| own.filled_from(&better)))
-            };
-            blame(derivation, bit, &[derivation.premises(bit.0).iter().map(filled).collect()])
-        })
-    }
-
     /// Breadth first, so the trail is a shortest one. An end outside a loop is worth more than a cycle.
-    fn search(start: Bit, blame: &dyn Fn(Bit) -> Result<Vec<Bit>, End>) -> Cause {
+    pub fn find(derivation: &dyn Derivation, start: Bit) -> Cause {
         // Each bit that has been reached, with the place of the one that blamed it.
         let mut reached: Vec<(Bit, Option<usize>)> = vec![(start, None)];
         let mut seen = FxHashSet::from_iter([start.0]);
         let mut last = (0, End::TooLong);
         for next in 0..MOST_VISITS {
             let Some(&(bit, _)) = reached.get(next) else { break };
-            match blame(bit) {
+            match blame(derivation, bit) {
                 Err(end) => {
                     last = (next, end);
                     break;
@@ -101,8 +81,12 @@ impl Cause {
         matches!(self.end, End::Limit).then(|| (derivation.term(self.last().0), self.last().1))
     }
 
+    pub fn sentence(&self, cx: &Context, derivation: &dyn Derivation) -> Rich {
+        self.headline(cx, derivation).with(Piece::cause(self.code(cx, derivation)))
+    }
+
     pub fn write(&self, cx: &Context, derivation: &dyn Derivation, explanation: &mut Explanation) {
-        explanation.paragraph(self.headline(cx, derivation).with(Piece::cause(self.code(cx, derivation))));
+        explanation.paragraph(self.sentence(cx, derivation));
         let is_shown = |&&(node, _): &&Bit| !matches!(derivation.inference(node), Inference::Sharpens(_));
         let shown: Vec<Bit> = self.trail.iter().filter(is_shown).copied().collect();
         if shown.len() < 2 {
@@ -122,7 +106,6 @@ impl Cause {
     fn code(&self, cx: &Context, derivation: &dyn Derivation) -> &'static str {
         let (node, _) = self.last();
         match (self.end, &cx.meaning()[derivation.term(node)].op) {
-            (End::Limit, _) if derivation.is_out_of_depth(node) => "bit.depth",
             (End::Limit, Op::Argument | Op::Register(_)) => "bit.input",
             (End::Limit, Op::Load) => "bit.load",
             (End::Limit, Op::Call(_)) => "bit.call",
@@ -217,12 +200,8 @@ fn guesses(derivation: &dyn Derivation, node: Node) -> Vec<Vec<Option<KnownBits>
 }
 
 /// The premises' bits that make this one unknown, at most one from each premise.
-fn blame(
-    derivation: &dyn Derivation,
-    (node, bit): Bit,
-    fillings: &[Vec<Option<KnownBits>>],
-) -> Result<Vec<Bit>, End> {
-    let premises = derivation.premises(node);
+fn blame(derivation: &dyn Derivation, (node, bit): Bit) -> Result<Vec<Bit>, End> {
+    let (premises, fillings) = (derivation.premises(node), guesses(derivation, node));
     let state = |position: usize| derivation.facts(premises[position]).map(|facts| facts.bits.bit(bit));
     let blamed: Vec<Bit> = match derivation.inference(node) {
         _ if premises.is_empty() => return Err(End::Limit),

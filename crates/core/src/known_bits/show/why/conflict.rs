@@ -6,7 +6,9 @@ use super::what_if;
 use crate::domain::{Facts, KnownBits, Lattice};
 use crate::known_bits::derivation::{Derivation, Inference};
 use crate::known_bits::findings::Findings;
+use crate::known_bits::pins::Pins;
 use crate::known_bits::{BitsReport, show};
+use crate::report::needed;
 use crate::rich;
 use crate::view::{Explanation, Rich};
 
@@ -78,14 +80,11 @@ fn spelled(report: &BitsReport, value: Value, pin: &KnownBits) -> Rich {
 /// which can be spared.
 pub(super) fn blame_pins(report: &BitsReport, value: Value, at: Option<Inst>, explanation: &mut Explanation) {
     let Findings { cx, limits, pins: all, .. } = &report.findings;
-    let mut needed = all.clone();
-    for (pinned, pin) in &all.accepted {
-        let fewer = needed.clone().with(*pinned, KnownBits::unknown(pin.width()));
-        if !fewer.accepted.is_empty() && !Findings::new(cx, *limits, fewer.clone()).has_value(value, at) {
-            needed = fewer;
-        }
-    }
-    for (pinned, pin) in &needed.accepted {
+    let leave_no_value = |pins: &[(Value, KnownBits)]| {
+        let pins = Pins { accepted: pins.to_vec(), refused: Vec::new() };
+        !pins.accepted.is_empty() && !Findings::new(cx, *limits, pins).has_value(value, at)
+    };
+    for (pinned, pin) in &needed(all.accepted.clone(), leave_no_value).unwrap_or_default() {
         explanation.paragraph(match Conflict::of(report, *pinned) {
             Some(conflict) => conflict.sentence(report),
             None => {

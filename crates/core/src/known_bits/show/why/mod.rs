@@ -1,11 +1,13 @@
 //! The answer to "why?" for a value, or for one of its bits.
 
+mod carry;
 mod cause;
 mod conflict;
 mod counterpart;
+mod obstacles;
 mod passes;
 mod proof;
-mod what_if;
+pub(crate) mod what_if;
 pub(crate) mod witness;
 
 use irlens_ir::{Inst, Int, Value};
@@ -122,14 +124,22 @@ impl Why<'_, '_> {
             self.prove(&asked);
             what_if::release(self.report, self.value, bit, &mut self.explanation);
         }
+        let may_vary = self.bits.bit(bit).is_none() && !self.precise_only().bit(bit) && self.blame(bit);
+        carry::write(self.report.cx, self.derivation, self.unsharpened(), bit, &mut self.explanation);
         if self.precise_only().bit(bit) {
             self.compare_modes(bit);
-        } else if self.bits.bit(bit).is_none() {
-            let cause = self.blame(bit);
+        } else if may_vary {
             self.explanation.heading("Witnesses");
             self.explanation.sections.push(Section::Deferred("Searching for witnesses".into()));
-            what_if::offer(self.report, cause.input(self.derivation), &mut self.explanation);
         }
+    }
+
+    fn unsharpened(&self) -> Node {
+        let mut node = self.node;
+        while let Inference::Sharpens(position) = self.derivation.inference(node) {
+            node = self.derivation.premises(node)[position];
+        }
+        node
     }
 
     fn whole_value(&mut self, facts: &Facts) {
@@ -155,11 +165,7 @@ impl Why<'_, '_> {
 
     /// The facts that the value's own was made from, one above the other.
     fn inputs(&mut self) {
-        let (cx, derivation) = (self.report.cx, self.derivation);
-        let mut node = self.node;
-        while let Inference::Sharpens(position) = derivation.inference(node) {
-            node = derivation.premises(node)[position];
-        }
+        let (cx, derivation, node) = (self.report.cx, self.derivation, self.unsharpened());
         let row = |(position, &premise): (usize, &Node)| {
             let edge = derivation.edge(node, position).map(|from| rich!["from ", cx.block(from), " "]);
             vec![
@@ -184,10 +190,7 @@ impl Why<'_, '_> {
     fn sign_bits(&mut self, facts: &Facts) {
         let (count, source) = match self.report.mode {
             Mode::Precise => (facts.sign_bits(), "by its signed bounds"),
-            Mode::Llvm => (
-                self.report.findings.row(Mode::Llvm, self.value).1,
-                "by a walk of their own, which does not enter PHIs",
-            ),
+            Mode::Llvm => (self.report.findings.row(Mode::Llvm, self.value).1, "by a walk of their own"),
         };
         if count != self.bits.sign_bits() {
             self.explanation.paragraph(format!("Sign bits: {count}, {source}."));
@@ -199,10 +202,31 @@ impl Why<'_, '_> {
         proof.write(self.report.cx, self.derivation, &mut self.explanation);
     }
 
-    fn blame(&mut self, bit: u32) -> Cause {
-        let cause = Cause::of_unknown(self.derivation, self.node, bit);
-        cause.write(self.report.cx, self.derivation, &mut self.explanation);
-        cause
+    /// For a bit that neither mode knows. False if a switch is all that keeps LLVM mode from it.
+    fn blame(&mut self, bit: u32) -> bool {
+        let (cx, findings) = (self.report.cx, &self.report.findings);
+        if self.report.mode == Mode::Llvm
+            && obstacles::write(findings, self.value, bit, &mut self.explanation)
+        {
+            return false;
+        }
+        // LLVM's own trail may end at a limit that is not what keeps the bit unknown.
+        if let Some((node, _)) = self.precise() {
+            if self.report.mode == Mode::Llvm {
+                self.explanation.paragraph(
+                    "No limit of LLVM's is to blame, since precise mode does not know this bit either.",
+                );
+            }
+            Cause::find(findings.fixed_point(), (node, bit)).write(
+                cx,
+                findings.fixed_point(),
+                &mut self.explanation,
+            );
+        } else {
+            self.explanation
+                .paragraph("Precise mode finds that it never has a value, so any bit would be right.");
+        }
+        true
     }
 
     /// The value's node in precise mode, and its bits there.
@@ -220,27 +244,19 @@ impl Why<'_, '_> {
 
     /// Says what stopped LLVM mode short of a bit that precise mode knows.
     fn compare_modes(&mut self, bit: u32) {
-        let (findings, cx) = (&self.report.findings, self.report.cx);
-        let Some((node, bits)) = self.precise() else { return };
-        let need = bits.only(&Int::single_bit(bits.width(), bit));
-        let digit = u8::from(need.ones.bit(bit));
-        let resources =
-            Proof::find(findings.fixed_point(), node, Facts::loose(need)).resources(findings.fixed_point());
-        let means =
-            if resources.is_empty() { String::new() } else { format!(", using {}", resources.join(" and ")) };
+        let Some((_, bits)) = self.precise() else { return };
+        let digit = u8::from(bits.ones.bit(bit));
         let (other, label) = match self.report.mode {
             Mode::Precise => ("llvm", "Show LLVM mode"),
             Mode::Llvm => ("precise", "Show precise mode"),
         };
         self.explanation.heading("What stopped LLVM mode");
         self.explanation.paragraph(rich![
-            format!("Only precise mode knows that bit {bit} is {digit}{means}. "),
+            format!("Only precise mode knows that bit {bit} is {digit}. "),
             Piece::button(label, Action::Set { switch: "mode".into(), value: other.into() })
         ]);
-        let mut walk = Walk::new(findings.program());
-        let answer = walk.query(self.value);
-        let better =
-            |node: Node| findings.fixed_point().of_term(walk.term(node)).map(|facts| facts.bits.clone());
-        Cause::of_stop(&walk, answer, bit, &better).write(cx, &walk, &mut self.explanation);
+        if !obstacles::write(&self.report.findings, self.value, bit, &mut self.explanation) {
+            self.explanation.paragraph("It holds at this use, and LLVM mode asks only at the definition.");
+        }
     }
 }

@@ -11,6 +11,7 @@ use crate::domain::{Bounds, Facts, Lattice, Order};
 use crate::known_bits::derivation::{Derivation, Inference, Node};
 use crate::known_bits::precise::FixedPoint;
 use crate::known_bits::show;
+use crate::meaning::Term;
 use crate::rich;
 use crate::view::{Bits, Explanation, Piece, Rich, Tone};
 
@@ -114,14 +115,21 @@ impl Proof {
         }
     }
 
-    /// What the proof draws on that LLVM mode does not.
-    pub fn resources(&self, found: &FixedPoint) -> Vec<&'static str> {
+    /// The terms that it speaks of, each before those that it rests on.
+    pub fn terms(&self, derivation: &dyn Derivation) -> impl Iterator<Item = Term> {
+        self.lines.iter().map(|line| derivation.term(line.node))
+    }
+
+    /// What the part of the proof that is about a term draws on, beyond operands' bits.
+    pub fn resources(&self, found: &FixedPoint, term: Term) -> Vec<&'static str> {
+        let lines = &self.lines[self.terms(found).position(|own| own == term).unwrap_or(0)..];
+        let below = lines[1..].iter().take_while(|line| line.depth > lines[0].depth).count();
         let of_line = |line: &Line| {
             let cycle = (line.standing == Standing::Circular).then_some("a fixed point round a loop");
             let bounds = line.need.as_ref().is_some_and(Facts::has_bounds).then_some("bounds");
             [found.resource(line.node), cycle, bounds]
         };
-        let mut resources: Vec<_> = self.lines.iter().flat_map(of_line).flatten().collect();
+        let mut resources: Vec<_> = lines[..=below].iter().flat_map(of_line).flatten().collect();
         resources.sort();
         resources.dedup();
         resources

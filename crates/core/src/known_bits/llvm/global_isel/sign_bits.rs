@@ -2,60 +2,21 @@
 //!
 //! Where an opcode has no rule here, as a PHI has none, the count is what its known bits show.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
-use irlens_ir::{Int, Value};
+use irlens_ir::Int;
 
-use super::Walk;
-use super::rule::{Demand, Generic, Given, Rule, lane_count};
-use crate::domain::KnownBits;
-use crate::meaning::{BinaryOp, Op, Term};
-
-/// `Break` is the answer. `Continue` is a count that the known bits may still improve on.
-type Count = ControlFlow<u32, u32>;
+use crate::known_bits::llvm::Walk;
+use crate::known_bits::llvm::query::Count;
+use crate::known_bits::llvm::rule::{Demand, Generic, Given, Rule, lane_count};
+use crate::meaning::{BinaryOp, Term};
 
 impl Walk<'_> {
-    /// The value must have a width.
-    pub fn sign_bits(&mut self, value: Value) -> u32 {
-        self.unheard(|walk| walk.count_signs(value.into(), 0, &walk.whole(value.into())))
-    }
-
-    pub(super) fn count_signs(&mut self, term: Term, depth: u32, demand: &Demand) -> u32 {
-        if let Some(number) = self.constant(term) {
-            return number.sign_bits();
-        }
-        if depth >= self.program.limits.depth {
-            return 1;
-        }
-        let query = self.key(term, depth, demand);
-        if let Some(&count) = self.counted_signs.get(&query) {
-            return count;
-        }
-        let count = match self.by_rule(term, depth, &query.2) {
-            Break(count) if self.program.pins.of(term).is_none() => count,
-            Break(count) | Continue(count) => count.max(self.known(term, depth, &query.2).sign_bits()),
-        };
-        self.counted_signs.insert(query, count);
-        count
-    }
-
-    fn known(&mut self, term: Term, depth: u32, demand: &Demand) -> KnownBits {
-        let answer = self.ask(term, depth, demand);
-        self.bits(answer).clone()
-    }
-
-    fn constant(&self, term: Term) -> Option<&Int> {
-        match &self.program.generics[term].rule {
-            Rule::Given(Given::Constant, bits) => Some(&bits.ones),
-            _ => None,
-        }
-    }
-
-    fn by_rule(&mut self, term: Term, depth: u32, demand: &Demand) -> Count {
+    pub fn signs_as_global_isel(&mut self, term: Term, depth: u32, demand: &Demand) -> Count {
         use BinaryOp::*;
         let program = self.program;
         let (generic, width) = (&program.generics[term], program.shape(term).width);
-        let below = program.depth_below(term, depth);
+        let below = depth + u32::from(program.costs_depth(term));
         let first_width = || program.shape(generic.inputs[0]).width;
         match generic.rule {
             Rule::Given(Given::Load, _) if program.shape(term).is_vector() => Continue(1),
@@ -96,16 +57,7 @@ impl Walk<'_> {
 
     fn is_pointer(&self, term: Term) -> bool {
         let cx = self.program.cx;
-        match cx.meaning().value_of(term) {
-            Some(value) => cx.function()[value].ty.is_pointer(),
-            None => cx.meaning()[term].op == Op::PointerAdd,
-        }
-    }
-
-    /// The fewest that any demanded input has.
-    fn fewest(&mut self, generic: &Generic, depth: u32, demand: &Demand) -> u32 {
-        let asks = generic.asks(demand, |input| self.program.shape(input));
-        asks.iter().map(|(input, demand)| self.count_signs(*input, depth, demand)).min().unwrap_or(1)
+        cx.meaning().value_of(term).is_some_and(|value| cx.function()[value].ty.is_pointer())
     }
 
     /// The least and the greatest amount, if all are below the amount's own width.

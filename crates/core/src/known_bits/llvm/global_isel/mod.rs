@@ -1,4 +1,6 @@
-//! MIR's instructions as the walk sees them. Like LLVM, this goes by opcodes.
+//! MIR's instructions as `GISelValueTracking` sees them. Like LLVM, this goes by opcodes.
+
+mod sign_bits;
 
 use irlens_ir::{Function, Inst, Int, Operand, OperandKind, Type, Value};
 use smallvec::SmallVec;
