@@ -220,9 +220,8 @@ impl App {
             Action::Apply { edits, .. }
                 if !edits.is_empty() && self.shown.revision != self.analyst.revision() =>
             {
-                self.session.notify(
-                    "The text has changed since this remedy was found, so it was not applied.",
-                );
+                self.session
+                    .notify("The text has changed since this remedy was found, so it was not applied.");
             }
             Action::Apply { switches, edits } => {
                 let edit = |(Range { start, end }, text)| Edit { start, end, text };

@@ -152,8 +152,9 @@ impl<'a> Evolution<'a> {
             tests.iter().filter(|test| test.is_always_made).filter_map(|test| test.outcome.exact());
         let sure: Vec<_> = solutions.filter(|solution| self.algebra.is_one(solution.provided)).collect();
         let backedges = self.earliest(&sure).ok()?;
-        let most = sure.iter().map(|solution| &solution.limit.iteration + 1).min();
-        Some(self.one_more(backedges, most.as_ref()))
+        // The tests' limits may rest on a flag, which promises nothing where another exit is taken first.
+        let most = self.bounds(backedges, false).high + 1;
+        Some(self.one_more(backedges, Some(&most)))
     }
 
     /// The earliest iteration in which one of the tests holds, given that one does.

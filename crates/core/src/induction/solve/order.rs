@@ -213,7 +213,7 @@ impl Solver<'_, '_> {
             self.steps_to_cover(order, start, stop, divisor, rounds_safely)
         });
         let mut solution = self.solution(first, Method::Approach);
-        let latest = divide_up(longest, &paces.low);
+        let latest = divide_up(longest, &paces.low.max(IBig::ONE));
         solution.limit.iteration = solution.limit.iteration.min(latest.clone());
         let mut outcome = self.landed(Outcome::Solved(solution), landing, site);
         if let Outcome::Solved(solution) = &mut outcome

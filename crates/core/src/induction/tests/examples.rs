@@ -440,7 +440,8 @@ fn a_counter_that_stands_still_only_on_its_way_out_is_counted() {
         loop:\n%i = phi i8 [ %from, %entry ], [ %next, %loop ]\n%goes = icmp ult i8 %i, %to\n%step = zext i1 %goes to i8\n\
         %next = add i8 %i, %step\n%within = icmp ule i8 %next, %to\n%more = and i1 %goes, %within\n\
         br i1 %more, label %loop, label %exit\nexit:\nret void\n}";
-    expect!["Loop %loop: %to - %from + 1 (2^8 if that is 0) trips"].assert_eq(summary("loops", text).lines().next().unwrap());
+    expect!["Loop %loop: %to - %from + 1 (2^8 if that is 0) trips"]
+        .assert_eq(summary("loops", text).lines().next().unwrap());
 }
 
 #[test]
@@ -453,4 +454,13 @@ fn the_matcher_takes_a_compare_of_the_phi_unless_it_is_unsigned() {
         Loop %loop: no match, since %more = icmp ult i32 %i, 100 does not directly read the result of such an add
         Loop %loop: no match, since %more = icmp slt i32 %i, %n does not directly read the result of such an add"#]]
         .assert_eq(&["slt i32 %i, 100", "ult i32 %i, 100", "slt i32 %i, %n"].map(matched).join("\n"));
+}
+
+/// With `%n` at 6 the counter would overflow before it met its bound, but the other exit may come first.
+#[test]
+fn a_bound_does_not_rest_on_a_flag() {
+    let body = "%i = phi i8 [ 6, %entry ], [ %next, %loop ]\n%next = add nsw i8 %i, 1\n%more = icmp ne i8 %next, %n\n\
+                %wanted = load i1, ptr %p\n%both = and i1 %wanted, %more\nbr i1 %both, label %loop, label %exit";
+    expect!["Loop %loop: at most %n - 6 (2^8 if that is 0) trips"]
+        .assert_eq(summary("loops", &looping("ptr %p, i8 %n", "", body)).lines().next().unwrap());
 }

@@ -21,8 +21,8 @@ use crate::report::Sink;
 /// make the number of different demands grow exponentially.
 const MOST_PARTIAL_QUERIES: u32 = 1 << 18;
 
-/// A term, the depth at which it is asked, its demanded lanes, and its context.
-pub(super) type Query = (Term, u32, Demand, Option<Point>);
+/// A term, the depth at which it is asked, its demanded lanes, its context, and whether branches are read.
+pub(super) type Query = (Term, u32, Demand, Option<Point>, bool);
 
 /// `Break` is the number of sign bits. `Continue` is a count that the known bits may still improve on.
 pub(super) type Count = ControlFlow<u32, u32>;
@@ -36,6 +36,8 @@ pub(crate) struct Walk<'p> {
     pub(super) lifted: Lifted,
     /// The place whose conditions and assumes count. Only IR has one.
     pub(super) context: Option<Point>,
+    /// `ComputeNumSignBits` is given no cache of conditions, and so sees assumes but not dominating branches.
+    pub(super) reads_branches: bool,
     counted_signs: FxHashMap<Query, u32>,
     answered: FxHashMap<Query, Node>,
     partial_queries: u32,
@@ -71,7 +73,17 @@ impl<'p> Walk<'p> {
     pub fn new(program: &'p Program<'p>) -> Walk<'p> {
         let (answers, lifted, counted_signs, answered) = Default::default();
         let sink = Sink::deaf();
-        Walk { program, answers, sink, lifted, context: None, counted_signs, answered, partial_queries: 0 }
+        Walk {
+            program,
+            answers,
+            sink,
+            lifted,
+            context: None,
+            reads_branches: true,
+            counted_signs,
+            answered,
+            partial_queries: 0,
+        }
     }
 
     /// Asks at the value's definition. The value must have a width.
@@ -83,7 +95,10 @@ impl<'p> Walk<'p> {
     /// The value must have a width.
     pub fn sign_bits(&mut self, value: Value) -> u32 {
         self.context = self.program.definition_point(value);
-        self.unheard(|walk| walk.count_signs(value.into(), 0, &walk.whole(value.into())))
+        self.reads_branches = !self.program.is_ir();
+        let count = self.unheard(|walk| walk.count_signs(value.into(), 0, &walk.whole(value.into())));
+        self.reads_branches = true;
+        count
     }
 
     pub fn answer_count(&self) -> usize {
@@ -105,7 +120,7 @@ impl<'p> Walk<'p> {
         self.partial_queries = self.partial_queries.saturating_add((!demand.is_all_ones()).into());
         let demand =
             if self.partial_queries > MOST_PARTIAL_QUERIES { self.whole(term) } else { demand.clone() };
-        (term, depth, demand, self.context)
+        (term, depth, demand, self.context, self.reads_branches)
     }
 
     /// The answer to a query, which is found only once unless a trace is listening.

@@ -40,11 +40,11 @@ fn it_uses_assumes_branches_ranges_and_recurrences_and_one_level_of_a_phi() {
         %odd ? 1
         %arm 000????? 3
         %i 0?????00 1
-        %guarded 0000???? 3
+        %guarded 0000???? 1
         %two 000000?1 6
         %near 000000?? 6
         %far ???????1 6
-        %wide 000000000000???? 12
+        %wide 000000000000???? 9
     "#]]
     .assert_eq(&bits("known-bits mode=llvm", GUARDED, &names));
 }

@@ -44,6 +44,7 @@ impl Walk<'_> {
         let subject = Subject { meaning, term };
         for origin in origins {
             let bits = match origin {
+                Origin::Edge { .. } if !self.reads_branches => continue,
                 Origin::Edge { from, to } => match *meaning.exit(from) {
                     Exit::Branch { condition, then, .. } => {
                         subject.given(condition, then == to, self.levels_below(depth))

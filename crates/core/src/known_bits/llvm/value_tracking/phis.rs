@@ -95,7 +95,7 @@ pub fn phi_inputs(meaning: &Meaning, phi: Term) -> impl Iterator<Item = (Term, B
 impl Walk<'_> {
     /// Each input brings its own context, so the answer is the same wherever it is asked.
     pub(super) fn of_phi(&mut self, phi: Term, depth: u32, demand: &Demand) -> Node {
-        self.cached((phi, depth, demand.clone(), None), |walk, demand| {
+        self.cached((phi, depth, demand.clone(), None, self.reads_branches), |walk, demand| {
             let meaning = walk.program.cx.meaning();
             let (recurrence, last_level) =
                 (recurrence(meaning, phi), walk.depth_limit(phi).saturating_sub(1));
