@@ -8,7 +8,7 @@ use derive_more::Deref;
 use irlens_ir::{Function, Module, Sizes};
 
 use crate::flow::{ControlFlow, Point};
-use crate::meaning::{Condition, Conditions, Definedness, Meaning, Term};
+use crate::meaning::{Condition, Conditions, Definedness, Meaning, Term, machine};
 
 /// It is the function's [`ControlFlow`], and adds what depends on the sizes of types.
 #[derive(Deref)]
@@ -17,7 +17,8 @@ pub(crate) struct Context<'m> {
     flow: ControlFlow<'m>,
     sizes: Sizes<'m>,
     with_llvm_sizes: Option<Box<Context<'m>>>,
-    meaning: OnceCell<Meaning>,
+    as_written: Option<Box<Context<'m>>>,
+    meaning: OnceCell<Arc<Meaning>>,
     conditions: OnceCell<Conditions>,
     definedness: OnceCell<Definedness>,
     shared: RefCell<Vec<Arc<dyn Any + Send + Sync>>>,
@@ -31,20 +32,41 @@ pub(crate) trait Shared: Any + Send + Sync {
 impl<'m> Context<'m> {
     /// `index` is the function's place among the module's entries.
     pub fn new(module: &'m Module, index: usize, function: Arc<Function>) -> Context<'m> {
-        let with = |sizes| Context::with_sizes(ControlFlow::new(module, index, function.clone()), sizes);
-        let with_llvm_sizes = (!module.has_known_layout()).then(|| with(module.llvm_sizes()).into());
-        Context { with_llvm_sizes, ..with(module.certain_sizes()) }
+        let flow = || ControlFlow::new(module, index, function.clone());
+        let first = flow();
+        let rebuilt =
+            machine::rebuild_ssa(&first).map(|(function, meaning)| (Arc::new(function), Arc::new(meaning)));
+        let with = |flow: ControlFlow<'m>, sizes| match rebuilt.clone() {
+            Some((rebuilt, meaning)) => Context {
+                as_written: Some(Context::of_text(module, index, function.clone()).into()),
+                meaning: meaning.into(),
+                ..Context::with_sizes(flow.with_values_of(rebuilt), sizes)
+            },
+            None => Context::with_sizes(flow, sizes),
+        };
+        let with_llvm_sizes = (!module.has_known_layout()).then(|| with(flow(), module.llvm_sizes()).into());
+        Context { with_llvm_sizes, ..with(first, module.certain_sizes()) }
+    }
+
+    /// A function with just the values that its text names, for whatever renames or rewrites that text.
+    pub fn of_text(module: &'m Module, index: usize, function: Arc<Function>) -> Context<'m> {
+        Context::with_sizes(ControlFlow::new(module, index, function), module.certain_sizes())
     }
 
     fn with_sizes(flow: ControlFlow<'m>, sizes: Sizes<'m>) -> Context<'m> {
-        let (with_llvm_sizes, meaning, conditions, definedness, shared) = Default::default();
-        Context { flow, sizes, with_llvm_sizes, meaning, conditions, definedness, shared }
+        let (with_llvm_sizes, as_written, meaning, conditions, definedness, shared) = Default::default();
+        Context { flow, sizes, with_llvm_sizes, as_written, meaning, conditions, definedness, shared }
     }
 
     /// Another function of the module; None if it has errors or is not in SSA form.
     pub fn sibling(&self, index: usize) -> Option<Context<'m>> {
         let flow = ControlFlow::new(self.module(), index, self.module().function(index));
         flow.validity().is_ssa.then(|| Context::with_sizes(flow, self.sizes))
+    }
+
+    /// See [`of_text`](Context::of_text).
+    pub fn as_written(&self) -> &Context<'m> {
+        self.as_written.as_deref().unwrap_or(self)
     }
 
     pub fn sizes(&self) -> Sizes<'m> {
@@ -57,7 +79,7 @@ impl<'m> Context<'m> {
     }
 
     pub fn meaning(&self) -> &Meaning {
-        self.meaning.get_or_init(|| Meaning::of(self, self.sizes))
+        self.meaning.get_or_init(|| Meaning::of(self, self.sizes).into())
     }
 
     pub fn definedness(&self) -> &Definedness {

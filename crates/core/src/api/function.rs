@@ -127,8 +127,8 @@ impl<'d> Function<'d> {
         errors.first().map_or(Ok(()), |error| Err(Error::Input(error.to_string())))
     }
 
-    /// Runs an analysis. It fails if the function has errors, is not in the SSA form that the
-    /// analysis needs, or is past a limit of size, and if a setting is malformed or out of range.
+    /// Runs an analysis. It fails if the function has errors, has a PHI that does not match its
+    /// predecessors, or is past a limit of size, and if a setting is malformed or out of range.
     pub fn analyse<'f>(&'f self, options: &'f Options) -> Result<Report<'f>, Error> {
         let size = self.cx.function().insts.len();
         if size > MOST_INSTRUCTIONS {
@@ -138,10 +138,9 @@ impl<'d> Function<'d> {
             )));
         }
         self.check()?;
-        if options.about.needs_ssa && !self.is_ssa() {
+        if options.about.needs_ssa && self.cx.validity().has_broken_phi {
             return Err(Error::NotSsa(format!(
-                "@{} is not in SSA form, which `{}` needs; take the MIR from before PHI elimination, \
-                 such as with `llc -stop-after=finalize-isel`",
+                "@{} has a PHI that does not match its block's predecessors, so `{}` cannot tell what it gives",
                 self.name(),
                 options.about.command
             )));

@@ -7,7 +7,7 @@ use irlens_ir::{Block, FunctionEntry, Inst, Source, Span};
 
 use super::{Diagnostic, Document, Edits, Function, Severity};
 pub use crate::analysis::Analysis;
-pub use crate::flow::ControlFlow;
+pub use crate::flow::{ControlFlow, Stage};
 use crate::meaning::Exit;
 use crate::promote;
 pub use crate::report::{

@@ -186,6 +186,14 @@ impl<'f> Report<'f> {
         if self.options.about.emits.is_none() {
             return Err(Error::Usage(format!("`{}` does not rewrite the text", self.options.about.command)));
         }
+        if self.options.about.needs_ssa && !self.function.is_ssa() {
+            return Err(Error::NotSsa(format!(
+                "@{} is not in SSA form, so a register may have changed by the time that another use would read it, \
+                 and `{}` cannot rewrite it safely",
+                self.function.name(),
+                self.options.about.command
+            )));
+        }
         let base = self.function.entry().span.start;
         let own =
             self.analysis.edits().into_iter().map(|edit| Edit { span: edit.span.shifted(base), ..edit });

@@ -10,10 +10,14 @@ use crate::context::Context;
 pub(crate) struct CheckFacts {
     blocks: usize,
     instructions: usize,
-    /// Only in MIR, as is the next.
+    /// Only in MIR, as are the next two.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     target: Option<Option<&'static str>>,
+    /// `generic`, `legalized`, `selected`, `out of SSA` or `allocated`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    stage: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     without_meaning: Option<Vec<OpcodeCount>>,
@@ -34,6 +38,7 @@ pub(super) fn facts(cx: &Context) -> CheckFacts {
         blocks: function.blocks.len(),
         instructions: function.insts.len(),
         target: function.is_mir().then(|| cx.target().title()),
+        stage: cx.stage().map(|stage| stage.title()),
         without_meaning: function.is_mir().then(|| opcodes.collect()),
     }
 }

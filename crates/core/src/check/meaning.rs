@@ -5,6 +5,7 @@ use irlens_ir::Inst;
 use super::Likeness;
 use crate::context::Context;
 use crate::meaning::{Effects, Exit, Op, Term, machine};
+use crate::operation::with_sigil;
 use crate::rich;
 use crate::target::Target;
 use crate::view::{Explanation, Piece, Rich};
@@ -52,7 +53,7 @@ fn statements(cx: &Context, inst: Inst) -> Vec<Rich> {
         .collect();
     if let Some((register, term)) = meaning.notes().written.get(&inst) {
         let value = if meaning[*term].inst == Some(inst) { code(*term) } else { cx.term(*term) };
-        lines.push(rich![Piece::Code(format!("${register}")), " = ", value]);
+        lines.push(rich![Piece::Code(with_sigil(register)), " = ", value]);
     }
     let is_store = |term: &&Term| matches!(meaning[**term].op, Op::Store | Op::FillMemory | Op::MoveMemory);
     lines.extend(meaning.terms_of(inst).iter().filter(is_store).map(|&store| code(store).into()));

@@ -52,7 +52,8 @@ impl Analysis for Check<'_> {
                 counted(function.blocks.len(), "block"),
                 counted(function.insts.len(), "instruction")
             ),
-            target.map(|title| format!(", for {title}")).unwrap_or_default()
+            target.map(|title| format!(", for {title}")).unwrap_or_default(),
+            self.cx.stage().map(|stage| format!(", {}", stage.title())).unwrap_or_default()
         ]);
         let opcodes: Vec<_> = meaning::opcodes_without(self.cx)
             .into_iter()

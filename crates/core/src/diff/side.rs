@@ -110,14 +110,14 @@ impl<'d> Side<'d> {
     fn embedded(&self, index: u32) -> Option<Context<'d>> {
         let module = self.module;
         let function = module.embedded_function(&module.entries()[index as usize].name)?;
-        Some(Context::new(module, index as usize, function))
+        Some(Context::of_text(module, index as usize, function))
     }
 
     /// None if the function has errors.
     pub(super) fn listing(&self, index: u32, scheme: Scheme) -> Option<Listing> {
         let first_line = self.first_line(self.module.entries().get(index as usize)?.span);
         let cx =
-            &Context::new(self.module, index as usize, self.module.parse_function(index as usize).into());
+            &Context::of_text(self.module, index as usize, self.module.parse_function(index as usize).into());
         (!cx.function().has_errors())
             .then(|| Listing::of(cx, self.embedded(index).as_ref(), scheme, self.numbered(), first_line))
     }

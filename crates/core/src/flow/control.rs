@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use irlens_ir::{Function, Module};
 
+use super::Stage;
 use super::omissions::without_bypassed_uses;
 use super::validity::{Validity, validity};
 use super::{Cfg, Dominators, Loops};
@@ -15,6 +16,8 @@ pub struct ControlFlow<'m> {
     module: &'m Module,
     index: usize,
     function: Arc<Function>,
+    /// The function as the text has it, where `function` has a value for each definition of a register.
+    as_written: Option<Arc<Function>>,
     target: OnceCell<Target>,
     cfg: OnceCell<Cfg>,
     dominators: OnceCell<Dominators>,
@@ -30,7 +33,26 @@ impl<'m> ControlFlow<'m> {
             function = without_bypassed_uses(function, &dominators);
         }
         let (target, cfg, dominators, loops, validity) = Default::default();
-        ControlFlow { module, index, function, target, cfg, dominators, loops, validity }
+        ControlFlow { module, index, function, as_written: None, target, cfg, dominators, loops, validity }
+    }
+
+    /// The same blocks and instructions, with other values.
+    pub(crate) fn with_values_of(mut self, rebuilt: Arc<Function>) -> ControlFlow<'m> {
+        // These are facts about the text.
+        self.validity();
+        self.target();
+        self.as_written = Some(std::mem::replace(&mut self.function, rebuilt));
+        self
+    }
+
+    /// Whether SSA form has been rebuilt, so that there are values which the text does not name.
+    pub fn is_rebuilt(&self) -> bool {
+        self.as_written.is_some()
+    }
+
+    /// None for IR.
+    pub fn stage(&self) -> Option<Stage> {
+        Stage::of(self.as_written.as_ref().unwrap_or(&self.function))
     }
 
     pub fn module(&self) -> &'m Module {

@@ -10,6 +10,7 @@ mod lists;
 mod loops;
 mod omissions;
 mod ssa;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod validity;
@@ -21,3 +22,5 @@ pub(crate) use self::lists::Lists;
 pub(crate) use self::loops::{Loop, Loops};
 pub(crate) use self::omissions::results_of_omitted_code;
 pub(crate) use self::ssa::SsaBuilder;
+pub use self::stage::Stage;
+pub(crate) use self::validity::undominated_uses;

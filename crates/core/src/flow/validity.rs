@@ -14,6 +14,8 @@ pub(crate) struct Validity {
     pub diagnostics: Vec<Diagnostic>,
     /// It has no errors, and keeps every rule of SSA.
     pub is_ssa: bool,
+    /// A PHI's inputs do not match its predecessors, so nothing tells what it gives.
+    pub has_broken_phi: bool,
 }
 
 impl Validity {
@@ -25,8 +27,10 @@ impl Validity {
 pub(super) fn validity(flow: &ControlFlow) -> Validity {
     let function = flow.function();
     let is_whole = !function.has_errors();
-    let violations = if is_whole && function.is_ssa { violations(flow) } else { Vec::new() };
+    let violations = if is_whole { violations(flow) } else { Vec::new() };
     let is_ssa = is_whole && function.is_ssa && violations.is_empty();
+    let is_broken_phi = |inst| function.is_phi(inst) && phi_mismatch(flow, inst).is_some();
+    let has_broken_phi = !violations.is_empty() && function.insts.keys().any(is_broken_phi);
     let blocks = function.blocks.keys().filter(|_| is_whole && function.is_mir());
     let unlisted =
         blocks.flat_map(|block| unlisted_targets(function, block, || flow.target())).map(|(inst, to)| {
@@ -39,6 +43,7 @@ pub(super) fn validity(flow: &ControlFlow) -> Validity {
     Validity {
         diagnostics: function.diagnostics.iter().cloned().chain(unlisted).chain(violations).collect(),
         is_ssa,
+        has_broken_phi,
     }
 }
 
@@ -48,13 +53,11 @@ fn violations(flow: &ControlFlow) -> Vec<Diagnostic> {
     for inst in function.insts.keys() {
         if function.is_phi(inst) {
             found.extend(phi_mismatch(flow, inst));
-            for (operand, from) in function.incoming(inst) {
-                found.extend(undominated_use(flow, operand, Point::end_of(from)));
-            }
-        } else if !function.is_machine_debug(inst) {
-            for operand in function.operands_of(inst) {
-                found.extend(undominated_use(flow, operand, Point::before(function, inst)));
-            }
+        }
+        if function.is_ssa {
+            found.extend(
+                undominated_uses(flow, inst).map(|(operand, point)| undominated(flow, operand, point)),
+            );
         }
         if found.len() >= MOST_REPORTED {
             found.truncate(MOST_REPORTED);
@@ -80,30 +83,46 @@ fn severity(flow: &ControlFlow) -> Severity {
     if flow.function().is_mir() { Severity::Warning } else { Severity::Error }
 }
 
-fn undominated_use(flow: &ControlFlow, operand: &Operand, point: Point) -> Option<Diagnostic> {
+/// The operands that some path reaches without their value's first definition, each with the point where it is read.
+pub(crate) fn undominated_uses<'f>(
+    flow: &'f ControlFlow,
+    inst: Inst,
+) -> impl Iterator<Item = (&'f Operand, Point)> {
     let function = flow.function();
-    let value =
-        operand.value().filter(|_| !operand.flags.intersects(OperandFlags::DEF | OperandFlags::UNDEF))?;
-    let definition = function.definition(value)?;
-    let is_earlier_here = function[definition].block == point.block && definition.as_u32() < point.index;
-    if is_earlier_here
-        || !flow.cfg().is_reachable(point.block)
-        || flow.dominators().precedes(function, definition, point)
-    {
-        return None;
-    }
+    let (is_phi, operands) = (function.is_phi(inst), function.operands_of(inst));
+    let incoming = function.incoming(inst).take_while(move |_| is_phi);
+    let direct = if is_phi || function.is_machine_debug(inst) { &[] } else { operands };
+    let uses = (incoming.map(|(operand, from)| (operand, Point::end_of(from))))
+        .chain(direct.iter().map(move |operand| (operand, Point::before(function, inst))));
+    uses.filter(move |&(operand, point)| {
+        let read =
+            operand.value().filter(|_| !operand.flags.intersects(OperandFlags::DEF | OperandFlags::UNDEF));
+        read.and_then(|value| function.definition(value)).is_some_and(|definition| {
+            let is_earlier_here =
+                function[definition].block == point.block && definition.as_u32() < point.index;
+            !is_earlier_here
+                && flow.cfg().is_reachable(point.block)
+                && !flow.dominators().precedes(function, definition, point)
+        })
+    })
+}
+
+fn undominated(flow: &ControlFlow, operand: &Operand, point: Point) -> Diagnostic {
+    let function = flow.function();
+    let value = operand.value().expect("only values have definitions");
+    let home = function.home(value).unwrap_or(point.block);
     let name = function.value_name(value);
-    let (message, help) = if function[definition].block == point.block {
+    let (message, help) = if home == point.block {
         (
             format!("`{name}` is used before its definition"),
             "move the definition up, or carry the value round a loop with a PHI",
         )
     } else {
-        let (from, to) = (function.block_name(function[definition].block), function.block_name(point.block));
+        let (from, to) = (function.block_name(home), function.block_name(point.block));
         let message = format!("`{name}` is defined in `{from}`, which does not dominate its use in `{to}`");
         (message, "some path reaches the use without the definition; merge the paths with a PHI")
     };
-    Some(Diagnostic::new(severity(flow), operand.span, message).with_help(help))
+    Diagnostic::new(severity(flow), operand.span, message).with_help(help)
 }
 
 fn phi_mismatch(flow: &ControlFlow, phi: Inst) -> Option<Diagnostic> {

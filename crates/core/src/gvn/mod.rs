@@ -158,7 +158,11 @@ impl Analysis for Gvn<'_> {
     }
 
     fn edits(&self) -> Vec<Edit> {
-        let pass = Pass::run(self.cx, Switches { numbers_stores: false, ..self.switches }, Recorder::deaf());
+        let pass = Pass::run(
+            self.cx.as_written(),
+            Switches { numbers_stores: false, ..self.switches },
+            Recorder::deaf(),
+        );
         if pass.function.is_mir() { emit_machine::edits(&pass) } else { emit::edits(&pass) }
     }
 

@@ -141,7 +141,7 @@ impl<'a> Numbering<'a> {
     /// The arguments and then the results, in the text's order.
     pub fn named_terms(&self) -> impl Iterator<Item = Term> {
         let results =
-            self.function.insts.values().flat_map(|inst| &inst.results).map(|&value| Term::from(value));
+            self.function.blocks.keys().flat_map(|block| self.function.values_of(block)).map(Term::from);
         self.meaning.given().iter().copied().filter(|&term| self.is_named(term)).chain(results)
     }
 

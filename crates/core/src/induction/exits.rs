@@ -2,6 +2,7 @@
 
 use cranelift_entity::EntitySet;
 use cranelift_entity::SecondaryMap;
+use irlens_ir::Operand;
 use irlens_ir::{AtomicOrdering, Metadata};
 use irlens_ir::{Block, Inst, Int, IntPredicate, MemoryFlags};
 
@@ -36,12 +37,13 @@ pub fn hidden_returns(cx: &Context) -> SecondaryMap<Loop, Option<Block>> {
     let (loops, mut found) = (cx.loops(), SecondaryMap::new());
     let may_return = |last: Inst| {
         let data = &cx.function()[last];
-        data.results.is_empty()
+        let is_spelled = |operand: &Operand| operand.is_def() && operand.value().is_some();
+        !cx.as_written().function().operands_of(last).iter().any(is_spelled)
             && !data.memory_operands().iter().any(|access| access.flags.contains(MemoryFlags::STORE))
     };
     for &block in cx.cfg().reverse_post_order().iter().filter(|_| cx.function().is_mir()) {
         let mut around = loops.innermost(block).filter(|_| match cx.meaning().exit(block) {
-            Exit::Return(_) => true,
+            Exit::Return(_) | Exit::ReturnIf { .. } => true,
             // With more successors it is a jump through a table.
             Exit::Unknown => {
                 cx.cfg().successors(block).len() <= 2

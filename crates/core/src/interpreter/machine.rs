@@ -1,6 +1,7 @@
 //! Control flow: blocks, PHIs and branches.
 
 use cranelift_entity::SecondaryMap;
+use irlens_ir::ValueKind;
 use irlens_ir::{Block, Inst, Int, Module, Name, Opcode, Operand};
 use rustc_hash::FxHashMap;
 
@@ -120,7 +121,7 @@ impl<'m, 'r> Machine<'m, 'r> {
             let value = frame.values[term].take().map_or_else(|| self.evaluate(frame, term), Ok)?;
             self.assign(frame, term, value)?;
         }
-        self.arrive(frame, |place| place.value().is_some_and(|value| function.definition(value).is_none()))?;
+        self.arrive(frame, |place| place.value().is_some_and(|value| function.home(value).is_none()))?;
         if function.blocks.is_empty() {
             return Ok(None);
         }
@@ -148,6 +149,12 @@ impl<'m, 'r> Machine<'m, 'r> {
                     return Err(End::Stuck("the code ends here, so a skipped call does not return".into()));
                 }
                 Exit::Return(value) => return Ok(value.map(|value| frame.get(value))),
+                Exit::ReturnIf { condition, value, otherwise } => {
+                    if !frame.decisive(*condition, "a branch on poison")?.is_zero() {
+                        return Ok(value.map(|value| frame.get(value)));
+                    }
+                    *otherwise
+                }
                 Exit::Unreachable => return Err(End::Undefined("reaching `unreachable`")),
                 Exit::Unknown => normal_destination(frame.cx, block)
                     .ok_or_else(|| End::Stuck("we cannot tell where control goes from here".into()))?,
@@ -176,7 +183,10 @@ impl<'m, 'r> Machine<'m, 'r> {
             .filter(|&&term| matches!(meaning[term].op, Op::Phi(_)))
             .map(|&phi| (phi, input(phi)))
             .collect();
-        arriving.into_iter().try_for_each(|(phi, value)| self.assign(frame, phi, value))
+        arriving.into_iter().try_for_each(|(phi, value)| self.assign(frame, phi, value))?;
+        self.arrive(frame, |place| {
+            place.value().is_some_and(|value| function[value].kind == ValueKind::Merge(block))
+        })
     }
 
     fn instruction(&mut self, frame: &mut Frame<'_, 'm>, inst: Inst) -> Result<(), End> {

@@ -29,6 +29,13 @@ impl<'m> Machine<'m, '_> {
             Ok(Datum::Unknown(format!("a value{opcode} is unknown, because {cause}").into()))
         };
         match &data.op {
+            // A run reads memory itself, and so tests what the analyses take a reload to give.
+            Op::Copy
+                if let Some(&load) =
+                    data.inst.and_then(|inst| cx.meaning().notes().reloads.get(&(inst, data.args[0]))) =>
+            {
+                Ok(frame.get(load))
+            }
             Op::Copy => Ok(args[0].clone()),
             Op::Poison => Ok(Datum::Poison),
             Op::Argument => self.unset_argument(cx, term),

@@ -42,7 +42,11 @@ impl Slots {
         let address = match (slot, function.stack_object(slot)) {
             (_, Some(object)) => self.place_with_neighbours(function, memory, object, bits)?,
             (Slot::ConstantPool(number), _) => pool_entry(function, memory, number, bits)?,
-            (Slot::JumpTable(_), _) => return Err("the address of a jump table is not known".into()),
+            (Slot::JumpTable(_), _) => {
+                let contents = Contents::Unknown("the address of a block is not known".into());
+                memory
+                    .allocate(bits, Request { size: room(bits), align: 16, contents, ..Request::default() })?
+            }
             _ => memory.allocate(bits, Request { size: room(bits), align: 16, ..Request::default() })?,
         };
         self.addresses.insert(slot, address);

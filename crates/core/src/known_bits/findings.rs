@@ -3,13 +3,16 @@
 use std::cell::OnceCell;
 
 use cranelift_entity::SecondaryMap;
+use irlens_ir::Block;
 use irlens_ir::{Inst, Value};
 
 use super::llvm::{Limits, Program, Walk};
 use super::pins::Pins;
 use super::precise::FixedPoint;
 use crate::context::Context;
+use crate::domain::Lattice;
 use crate::domain::{Facts, KnownBits};
+use crate::meaning::{Effects, Exit};
 use crate::view::Mode;
 
 /// A walk's cache is emptied when it holds more.
@@ -27,8 +30,8 @@ pub(super) struct Findings<'a> {
 /// The named values that have bits: inputs first, then results in the text's order.
 pub(super) fn listed_values(cx: &Context) -> Vec<Value> {
     let function = cx.function();
-    let inputs = function.values.keys().filter(|&value| function.definition(value).is_none());
-    let results = function.insts.values().flat_map(|inst| inst.results.iter().copied());
+    let inputs = function.values.keys().filter(|&value| function.home(value).is_none());
+    let results = function.blocks.keys().flat_map(|block| function.values_of(block));
     inputs.chain(results).filter(|&value| is_listed(cx, value)).collect()
 }
 
@@ -84,6 +87,39 @@ impl<'a> Findings<'a> {
         facts.map_or_else(|| self.row(Mode::Precise, value).0, |facts| &facts.bits)
     }
 
+    /// What all returns agree on. None unless each returns one value, of one width.
+    pub fn returned(&self, mode: Mode) -> Option<KnownBits> {
+        let (function, meaning) = (self.cx.function(), self.cx.meaning());
+        let of_return = |block: Block| {
+            let (term, last) = (meaning.returned(block)?, function.last_inst(block)?);
+            let unknown = Some(meaning[term].width()).filter(|&width| width > 0).map(KnownBits::unknown)?;
+            let listed = [term, meaning.source(term)]
+                .map(|it| meaning.value_of(it).filter(|&it| is_listed(self.cx, it)));
+            Some(match (listed[0].or(listed[1]), mode) {
+                _ if let Some(number) = meaning.constant(term) => KnownBits::constant(number.clone()),
+                (Some(value), Mode::Precise) => self.bits_at(value, last).clone(),
+                (Some(value), _) => self.row(mode, value).0.clone(),
+                (None, Mode::Precise) => {
+                    self.fixed_point().of_term(term).map_or(unknown, |facts| facts.bits.clone())
+                }
+                (None, _) => unknown,
+            })
+        };
+        let may_return = |&&block: &&Block| match meaning.exit(block) {
+            Exit::Return(_) | Exit::ReturnIf { .. } => {
+                meaning.returned(block).is_some() || ends_in_control(self.cx, block)
+            }
+            Exit::Unknown => function.is_mir() && (self.cx.cfg().successors(block).len() < 2),
+            _ => false,
+        };
+        let mut all =
+            self.cx.cfg().reverse_post_order().iter().filter(may_return).map(|&block| of_return(block));
+        let first = all.next().filter(|_| !function.has_omissions)??;
+        all.try_fold(first, |shared, bits| {
+            bits.filter(|it| it.width() == shared.width()).map(|it| shared.join(&it))
+        })
+    }
+
     fn query_all(&self) -> SecondaryMap<Value, Option<(KnownBits, u32)>> {
         let mut walk = Walk::new(self.program());
         let mut rows = SecondaryMap::new();
@@ -96,4 +132,9 @@ impl<'a> Findings<'a> {
         }
         rows
     }
+}
+
+/// Otherwise the block ends in a call that never returns.
+fn ends_in_control(cx: &Context, block: Block) -> bool {
+    cx.function().last_inst(block).is_none_or(|last| cx.meaning().effects(last).contains(Effects::CONTROL))
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use cranelift_entity::EntitySet;
 use cranelift_entity::SecondaryMap;
 use irlens_ir::{Block, Flags, Function, Inst, Int, IntPredicate, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,6 +25,8 @@ pub(crate) struct Builder<'a> {
     current: Option<Inst>,
     constants: FxHashMap<(Int, Lanes), Term>,
     is_defined: SecondaryMap<Value, bool>,
+    /// The terms that will be values, though the text has no name for them.
+    named: EntitySet<Term>,
     /// A term that has been taken back, whose place can be used again.
     spare: Option<Term>,
     /// The results of left-out code, by the instruction at which they appear.
@@ -61,6 +64,7 @@ impl<'a> Builder<'a> {
             current: None,
             constants: FxHashMap::default(),
             is_defined,
+            named: EntitySet::new(),
             spare: None,
             omitted,
         }
@@ -77,6 +81,42 @@ impl<'a> Builder<'a> {
 
     pub fn is_defined(&self, value: Value) -> bool {
         self.is_defined[value]
+    }
+
+    pub fn is_named(&self, term: Term) -> bool {
+        self.meaning.value_of(term).is_some() || self.named.contains(term)
+    }
+
+    /// Says that a term will be a value.
+    pub fn name(&mut self, term: Term) {
+        self.named.insert(term);
+    }
+
+    /// A term of the current instruction, equal to this one, that will be a value of its own.
+    pub fn named_result(&mut self, term: Term) -> Term {
+        let (data, is_named) = (&self.meaning[term], self.is_named(term));
+        let own = match &data.op {
+            _ if data.inst == self.current && !is_named => term,
+            Op::Constant(_) if !is_named => self.term(data.op.clone(), data.shape, &[]),
+            _ => self.copy(term),
+        };
+        self.name(own);
+        own
+    }
+
+    /// A copy that is seen through at once. The term must be complete.
+    pub fn copy(&mut self, term: Term) -> Term {
+        let copy = self.term(Op::Copy, self.shape(term), &[term]);
+        self.meaning.terms[copy].copied_from = Some(self.meaning.source(term));
+        copy
+    }
+
+    /// Says that a value's own term stands for nothing, since each of its definitions gets one.
+    pub fn set_aside(&mut self, value: Value) {
+        self.is_defined[value] = true;
+        if self.function.definition(value).is_some() {
+            self.meaning.terms[value.into()] = TermData::blank(Shape::NONE);
+        }
     }
 
     pub fn begin(&mut self, inst: Inst) {
@@ -105,6 +145,12 @@ impl<'a> Builder<'a> {
         self.place(term, op, args, self.current)
     }
 
+    /// The terms that the current instruction has so far.
+    pub fn terms_so_far(&self) -> &[Term] {
+        self.current
+            .map_or(&[], |inst| &self.meaning.schedule[self.meaning.insts[inst].schedule.start as usize..])
+    }
+
     /// The last term of the instructions so far.
     pub fn newest(&self) -> Option<Term> {
         self.meaning.schedule.last().copied()
@@ -126,7 +172,7 @@ impl<'a> Builder<'a> {
     /// that a result is its operation and not a copy of it: the old handle becomes a copy of the value.
     pub fn define_as(&mut self, value: Value, term: Term) -> Term {
         let data = &self.meaning[term];
-        let can_move = data.shape == self.shape(value.into()) && self.meaning.value_of(term).is_none();
+        let can_move = data.shape == self.shape(value.into()) && !self.is_named(term);
         if !can_move || data.inst != self.current || self.newest() != Some(term) {
             return match &data.op {
                 Op::Constant(_) if can_move => self.define(value, data.op.clone(), &[]),
@@ -208,6 +254,9 @@ impl<'a> Builder<'a> {
                 let shape = self.shape(*value);
                 follows(default)
                     && cases.iter().all(|(case, to)| Shape::scalar(case.width()) == shape && follows(to))
+            }
+            Exit::ReturnIf { condition, otherwise, .. } => {
+                self.shape(*condition) == Shape::BIT && follows(otherwise)
             }
             Exit::Return(_) | Exit::Unreachable | Exit::Unknown => true,
         };

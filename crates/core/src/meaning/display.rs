@@ -20,11 +20,9 @@ impl Meaning {
     }
 
     fn operand(&self, function: &Function, term: Term, depth: u32, nested: bool) -> String {
-        if let Some((register, block)) = self.notes().merged.get(&term).zip(self[term].block) {
-            return format!("${register}@bb.{}", function[block].name);
-        }
         match self.value_of(term) {
             Some(value) if function[value].name.is_some() => function.value_name(value),
+            _ if let Some(name) = self.notes().merged.get(&term) => name.to_string(),
             _ if depth == 0 => "…".into(),
             _ if self[term].op == Op::Copy => self.operand(function, self[term].args[0], depth - 1, nested),
             _ if nested && self.is_infix(term) => format!("({})", self.spell(function, term, depth - 1)),

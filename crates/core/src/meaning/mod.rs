@@ -17,6 +17,7 @@ mod ir;
 pub(crate) mod like;
 pub(crate) mod machine;
 mod promise;
+mod renumber;
 mod scopes;
 mod term;
 
@@ -79,6 +80,12 @@ pub(crate) enum Exit {
         default: Block,
     },
     Return(Option<Term>),
+    /// Machine code can return under a condition. No edge shows that.
+    ReturnIf {
+        condition: Term,
+        value: Option<Term>,
+        otherwise: Block,
+    },
     Unreachable,
 }
 
@@ -161,6 +168,14 @@ impl Meaning {
             || function[inst].call().is_some()
             || !self.effects(inst).is_empty()
             || self.terms_of(inst).iter().any(divides)
+    }
+
+    /// What a block returns, if it may return one value.
+    pub fn returned(&self, block: Block) -> Option<Term> {
+        match self.exits[block] {
+            Exit::Return(value) | Exit::ReturnIf { value, .. } => value,
+            _ => None,
+        }
     }
 
     /// The term that a chain of copies starts from.

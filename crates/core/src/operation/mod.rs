@@ -145,10 +145,8 @@ pub(crate) enum Cause {
     /// It reads and writes through its first operand as many bytes as its second has, if it has one.
     Update,
     Fence,
-    /// Several definitions of this physical register reach here, or a call overwrote it.
+    /// No definition of this register or stack slot is known to reach here, or a call overwrote it.
     AmbiguousRegister(Name),
-    /// Its virtual register is defined more than once.
-    NotSsa,
     /// It comes from, or through, code that the text leaves out.
     Omitted,
 }
@@ -217,8 +215,9 @@ impl Cause {
             Cause::Outside | Cause::Update | Cause::Fence => {
                 "something outside this function decides it".into()
             }
-            Cause::AmbiguousRegister(name) => format!("no single definition of ${name} reaches it"),
-            Cause::NotSsa => "its register is defined more than once".into(),
+            Cause::AmbiguousRegister(name) => {
+                format!("no known definition of {} reaches it", with_sigil(name))
+            }
             Cause::Omitted => "it may come from code that the text leaves out".into(),
         }
     }
@@ -243,4 +242,9 @@ bitflags::bitflags! {
         const OMITTED = 1 << 7;
         const ANYTHING = Self::READS.bits() | Self::WRITES.bits() | Self::UNTOLD.bits();
     }
+}
+
+/// A register as MIR spells it. Only the name of a physical one is kept without its sigil.
+pub(crate) fn with_sigil(register: &str) -> String {
+    format!("{}{register}", if register.starts_with('%') { "" } else { "$" })
 }

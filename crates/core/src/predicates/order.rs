@@ -93,11 +93,14 @@ pub(super) fn comes_before(cx: &Context, order: Order, first: Value, second: Val
 }
 
 /// A total order that agrees with dominance: a dominator is entered before the blocks under it.
-fn key(cx: &Context, value: Value) -> (Option<(u32, Block, Inst)>, u32, Value) {
+fn key(cx: &Context, value: Value) -> (Option<(u32, Block, Option<Inst>)>, u32, Value) {
     let function = cx.function();
-    let place = function.definition(value).map(|inst| {
-        let block = function[inst].block;
-        (cx.dominators().dfs_numbers(block).map_or(u32::MAX, |(enter, _)| enter), block, inst)
+    let place = function.home(value).map(|block| {
+        (
+            cx.dominators().dfs_numbers(block).map_or(u32::MAX, |(enter, _)| enter),
+            block,
+            function.definition(value),
+        )
     });
     (place, if let ValueKind::Argument(number) = function[value].kind { number } else { u32::MAX }, value)
 }

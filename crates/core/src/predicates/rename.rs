@@ -199,6 +199,10 @@ impl Renamer<'_> {
             let name = match &self.cx.function()[value].name {
                 Some(LocalName::Number(number)) => Name::from(format!("v{number}.{counter}")),
                 Some(LocalName::Text(text)) => Name::from(format!("{text}.{counter}")),
+                Some(LocalName::Version(name)) => {
+                    *counter += 1;
+                    return format!("{name}.{}", *counter - 1);
+                }
                 None => unreachable!("a constant is never renamed"),
             };
             *counter += 1;

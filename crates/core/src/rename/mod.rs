@@ -30,6 +30,7 @@ use crate::report::{Annotation, Focus, LitChecks, Sink, Trace, to_json};
 use crate::rewrite::Edit;
 use crate::view::Imitation;
 use crate::view::{About, Detail, Explanation, Scope, Settings, Tab};
+use irlens_ir::Value;
 
 pub(crate) static ABOUT: About = About {
     command: "rename",
@@ -48,6 +49,8 @@ pub(crate) static ABOUT: About = About {
 };
 
 struct Names<'a> {
+    /// What the user points at are its values.
+    rebuilt: &'a Context<'a>,
     cx: &'a Context<'a>,
     scheme: Scheme,
     naming: Naming,
@@ -55,7 +58,7 @@ struct Names<'a> {
 
 pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &'a Settings) -> impl Analysis + 'a {
     let scheme = Scheme::of(settings);
-    Names { cx, scheme, naming: Naming::of(cx, scheme) }
+    Names { cx: cx.as_written(), rebuilt: cx, scheme, naming: Naming::of(cx.as_written(), scheme) }
 }
 
 impl Analysis for Names<'_> {
@@ -76,7 +79,12 @@ impl Analysis for Names<'_> {
     }
 
     fn why(&self, focus: Focus) -> Explanation {
-        self.explain(focus)
+        let written = |value: Value| self.rebuilt.place_as_written(value.into()).value();
+        self.explain(Focus {
+            place: self.rebuilt.place_as_written(focus.place),
+            other: focus.other.and_then(written),
+            ..focus
+        })
     }
 
     fn trace(&self, _focus: Option<Focus>) -> Trace {

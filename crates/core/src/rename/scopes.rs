@@ -128,6 +128,6 @@ pub(super) fn landmark(function: &Function, block: Block) -> Option<(&str, Basis
 pub(super) fn ir_name(function: &Function, block: Block) -> Option<&str> {
     match &function[block].name {
         LocalName::Text(name) => Some(name),
-        LocalName::Number(_) => function[block].ir_name.as_deref(),
+        _ => function[block].ir_name.as_deref(),
     }
 }

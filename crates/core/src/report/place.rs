@@ -3,6 +3,7 @@
 use cranelift_entity::EntityRef;
 use irlens_ir::{Block, Function, Inst, LocalName, Span, Value};
 
+use crate::context::Context;
 use crate::flow::ControlFlow;
 use crate::source::Location;
 use crate::view::{Rich, Selected, Selection};
@@ -69,7 +70,8 @@ impl Place {
     pub fn block(self, function: &Function) -> Block {
         match self {
             Place::Block(block) => block,
-            _ => self.inst(function).map_or(function.entry(), |inst| function[inst].block),
+            Place::Value(value) => function.home(value).unwrap_or(function.entry()),
+            Place::Inst(inst) => function[inst].block,
         }
     }
 
@@ -133,17 +135,47 @@ impl Focus {
     }
 }
 
-/// The value that is spelled `%x`, `%5` or `%"a b"`.
+/// The value that is spelled `%x`, `%5`, `%"a b"` or `$w8@7`. A register alone stands for the first of its values.
 pub(crate) fn find_value(function: &Function, spelled: &str) -> Option<Value> {
-    let bare = spelled.strip_prefix('%')?;
+    let bare = spelled.strip_prefix('%').unwrap_or_default();
     let is_spelled_so = |name: &LocalName| match name {
+        LocalName::Version(name) => name == spelled,
         LocalName::Number(number) => bare.parse() == Ok(*number),
         LocalName::Text(_) if bare.starts_with('"') => name.to_string() == bare,
-        LocalName::Text(text) => text == bare && (function.is_mir() || bare.parse::<u32>().is_err()),
+        LocalName::Text(text) => {
+            !bare.is_empty() && text == bare && (function.is_mir() || bare.parse::<u32>().is_err())
+        }
     };
-    function
-        .values
-        .iter()
-        .find(|(_, data)| data.name.as_ref().is_some_and(is_spelled_so))
-        .map(|(value, _)| value)
+    let is_version = |name: &LocalName| register_of(name) == Some(spelled);
+    let find = |test: &dyn Fn(&LocalName) -> bool| {
+        function.values.keys().find(|&it| function[it].name.as_ref().is_some_and(test))
+    };
+    find(&is_spelled_so).or_else(|| find(&is_version))
+}
+
+/// `%5` of `%5@7` and of `%5.sub_32@7`.
+fn register_of(name: &LocalName) -> Option<&str> {
+    let LocalName::Version(name) = name else { return None };
+    let register = name.rsplit_once('@')?.0;
+    register
+        .split('.')
+        .next()
+        .filter(|_| !register.starts_with("%stack.") && !register.starts_with("%ir."))
+        .or(Some(register))
+}
+
+impl Context<'_> {
+    /// The same place among the values that the text names.
+    pub fn place_as_written(&self, place: Place) -> Place {
+        let (function, written) = (self.function(), self.as_written().function());
+        let Some(value) = place.value().filter(|value| !written.values.is_valid(*value)) else {
+            return place;
+        };
+        let register =
+            function[value].name.as_ref().and_then(register_of).and_then(|name| find_value(written, name));
+        register
+            .map(Place::Value)
+            .or(place.inst(function).map(Place::Inst))
+            .unwrap_or(place.block(function).into())
+    }
 }

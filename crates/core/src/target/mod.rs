@@ -121,7 +121,7 @@ impl Target {
     /// Whether control never passes from this instruction to the next block. None where no table tells.
     pub fn is_barrier(self, function: &Function, inst: Inst) -> Option<bool> {
         let row = self.row(function.opcode_name(inst))?;
-        Some(row.is_barrier && row.predicate(function.operands_of(inst)).is_none())
+        Some(row.is_barrier && !row.is_conditional(function.operands_of(inst)))
     }
 
     /// False where no table tells.

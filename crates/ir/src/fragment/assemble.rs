@@ -79,7 +79,7 @@ pub(super) fn assemble(function: &mut Function, lacks: &Lacks, mut plan: Plan) {
 pub(crate) fn fresh_name(function: &Function, stem: &str) -> LocalName {
     let numbers = function.blocks.values().filter_map(|block| match block.name {
         LocalName::Number(number) => Some(number),
-        LocalName::Text(_) => None,
+        _ => None,
     });
     if function.is_mir() {
         let mut taken: Vec<u32> = numbers.collect();

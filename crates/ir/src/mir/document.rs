@@ -40,7 +40,7 @@ pub(super) fn read(builder: &mut Builder) {
             "legalized" => builder.machine.legalized = is_true,
             "selected" => builder.machine.selected = is_true,
             "failedISel" => builder.machine.failed_isel = is_true,
-            "isSSA" => builder.claims_ssa = is_true,
+            "isSSA" => (builder.claims_ssa, builder.machine.has_left_ssa) = (is_true, !is_true),
             _ if section.value == "[]" => {}
             _ => builder.read_section(&section),
         }

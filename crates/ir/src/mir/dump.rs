@@ -31,6 +31,7 @@ impl Builder<'_> {
     fn properties(&mut self, list: &str) {
         let has = |property| list.split(',').any(|listed| listed.trim_ascii() == property);
         self.claims_ssa = has("IsSSA");
+        self.machine.has_left_ssa = has("NoPHIs") && !self.claims_ssa;
         self.machine.legalized = has("Legalized");
         self.machine.selected = has("Selected");
         self.machine.failed_isel = has("FailedISel");

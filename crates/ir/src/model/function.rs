@@ -62,6 +62,8 @@ pub struct BlockData {
     /// The label, or an empty span at the first instruction if there is none.
     pub span: Span,
     pub insts: Range<u32>,
+    /// The values of kind `Merge` at its start.
+    pub merges: Vec<Value>,
     /// What MIR's `successors:` lists. None if there is no such line, and in IR.
     pub listed_successors: Option<Vec<Block>>,
     /// The physical registers of MIR's `liveins:`.
@@ -87,6 +89,8 @@ pub enum ValueKind {
     Argument(u32),
     /// Defined by this instruction; by the first of several if the function is not SSA.
     Result(Inst),
+    /// Where a register's definitions meet at the start of this block, in MIR that has left SSA form.
+    Merge(Block),
     Constant(Constant),
     /// Used but never defined, as in a fragment: an input, or a result of code that was left out.
     Free,
@@ -97,6 +101,8 @@ pub enum ValueKind {
 pub enum LocalName {
     Number(u32),
     Text(Name),
+    /// One value of a register that has many, spelled in full: `$w8@7` or `%5@bb.3`. No text has such a name.
+    Version(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +138,7 @@ impl BlockData {
             ir_name: None,
             span,
             insts: first_inst..first_inst,
+            merges: Vec::new(),
             listed_successors: None,
             live_ins: Vec::new(),
             is_exception_pad: false,
@@ -224,6 +231,20 @@ impl Function {
         }
     }
 
+    /// The block that defines a value; None for an input or a constant.
+    pub fn home(&self, value: Value) -> Option<Block> {
+        match self[value].kind {
+            ValueKind::Result(inst) => Some(self[inst].block),
+            ValueKind::Merge(block) => Some(block),
+            _ => None,
+        }
+    }
+
+    /// The values that a block defines, in order.
+    pub fn values_of(&self, block: Block) -> impl Iterator<Item = Value> {
+        self[block].merges.iter().chain(self.insts_of(block).flat_map(|inst| &self[inst].results)).copied()
+    }
+
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         match &self[value].kind {
             ValueKind::Constant(constant) => Some(constant),
@@ -241,6 +262,7 @@ impl Function {
     /// `%x` or `%5`; a constant as the text spells it.
     pub fn value_name(&self, value: Value) -> String {
         match &self[value].name {
+            Some(LocalName::Version(name)) => name.to_string(),
             Some(name) => format!("%{name}"),
             None => self.source(self[value].span).to_owned(),
         }
@@ -297,6 +319,7 @@ impl fmt::Display for LocalName {
         match self {
             LocalName::Number(number) => number.fmt(out),
             LocalName::Text(text) => Quoted(text).fmt(out),
+            LocalName::Version(name) => name.fmt(out),
         }
     }
 }

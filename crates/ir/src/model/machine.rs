@@ -63,6 +63,8 @@ pub struct MachineInfo {
     pub legalized: bool,
     pub selected: bool,
     pub failed_isel: bool,
+    /// The header says that the function is no longer in SSA form.
+    pub has_left_ssa: bool,
     pub live_ins: Vec<LiveIn>,
     /// In the order of their slots.
     pub stack_objects: Vec<StackObject>,

@@ -33,7 +33,7 @@ impl Narrator<'_> {
             return described;
         }
         for &block in self.cx.cfg().reverse_post_order() {
-            for &value in function.insts_of(block).flat_map(|inst| &function[inst].results) {
+            for value in function.values_of(block) {
                 if let Some(text) = self.describe(value.into(), block) {
                     if !self.phis.contains_key(&value.into()) {
                         self.sink.emit(|| Event::Derived(value, text.clone()));

@@ -59,7 +59,7 @@ impl Run<'_> {
         let function = self.cx.function();
         let mut named: Vec<Value> =
             function.values.keys().filter(|&value| function[value].name.is_some()).collect();
-        named.sort_by_key(|&value| (function.definition(value), function[value].span));
+        named.sort_by_key(|&value| (function.home(value), function.definition(value), function[value].span));
         named.into_iter().filter_map(|value| Some((value, self.outcome.values[value.into()].as_ref()?)))
     }
 
@@ -211,7 +211,7 @@ impl Analysis for Run<'_> {
         let mut why = Explanation::new(rich![self.cx.value(value), " = ", shown(last)]);
         if let Datum::Unknown(cause) = last {
             why.paragraph(format!("Here {cause}."));
-        } else if self.cx.function().definition(value).is_some() {
+        } else if self.cx.function().home(value).is_some() {
             why.paragraph(rich![
                 "It is ",
                 Piece::Code(self.cx.meaning().expression(self.cx.function(), value.into())),

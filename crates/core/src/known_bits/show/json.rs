@@ -15,6 +15,8 @@ pub(crate) struct BitFacts {
     values: Vec<KnownBits>,
     /// The uses at which a condition tells more than the definition does.
     uses: Vec<BitsAtUse>,
+    /// What is known of the returned value, over all returns. Null if there is none, or more than one.
+    result: Option<ReturnedBits>,
     /// Only with the switch `pin`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -38,6 +40,12 @@ pub(crate) struct KnownBits {
     assumed: Option<String>,
     #[serde(flatten)]
     whereabouts: Whereabouts,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct ReturnedBits {
+    bits: String,
 }
 
 #[derive(Serialize)]
@@ -99,6 +107,7 @@ pub(in crate::known_bits) fn facts(report: &BitsReport) -> BitFacts {
     BitFacts {
         values: values.collect(),
         uses: uses.collect(),
+        result: report.findings.returned(report.mode).map(|bits| ReturnedBits { bits: bits.cells() }),
         refused_pins: has_pins.then(|| refused.collect()),
     }
 }

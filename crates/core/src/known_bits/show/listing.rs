@@ -160,8 +160,7 @@ pub(crate) fn place(report: &BitsReport, place: Place) -> Explanation {
         Some(inst) => (rich!["The operands of ", cx.inst(inst)], function.inputs_of(inst).collect()),
         None => {
             let block = place.block(function);
-            let results = function.insts_of(block).flat_map(|inst| function[inst].results.iter().copied());
-            (rich!["The values of ", cx.block(block)], results.collect())
+            (rich!["The values of ", cx.block(block)], function.values_of(block).collect())
         }
     };
     let mut explanation = Explanation::new(title);

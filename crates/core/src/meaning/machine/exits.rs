@@ -14,14 +14,25 @@ pub(super) enum Transfer {
     /// Through an entry of the jump table that has this number.
     Case(u32, Term),
     Return(Option<Term>),
+    ReturnIf(Term, Option<Term>),
     Unknown,
+}
+
+impl Transfer {
+    pub fn only_if(self, condition: Term) -> Transfer {
+        match self {
+            Transfer::Goto(to) => Transfer::If(condition, to),
+            Transfer::Return(value) => Transfer::ReturnIf(condition, value),
+            _ => Transfer::Unknown,
+        }
+    }
 }
 
 impl Lowering<'_> {
     pub(super) fn leave(&mut self, block: Block) {
         // A successor that no branch names is reached in some other way, such as by an exception.
         let names = |exit: &Exit, to: &Block| match exit {
-            Exit::Jump(only) => only == to,
+            Exit::Jump(only) | Exit::ReturnIf { otherwise: only, .. } => only == to,
             Exit::Branch { then, otherwise, .. } => then == to || otherwise == to,
             exit => matches!(exit, Exit::Switch { .. }),
         };
@@ -44,6 +55,9 @@ impl Lowering<'_> {
             [ref conditional @ .., Transfer::Goto(to)] => (conditional, to),
             ref conditional => (conditional, next),
         };
+        if let [Transfer::ReturnIf(condition, value)] = *conditional {
+            return Some(Exit::ReturnIf { condition, value, otherwise });
+        }
         // Several branches to one block are one branch, as after a floating-point compare on x86.
         let mut branch: Option<(Term, Block)> = None;
         for &transfer in conditional {

@@ -71,6 +71,9 @@ impl Lowering<'_> {
     }
 
     fn binary(&mut self, op: BinaryOp, left: Datum, right: Datum) -> Option<Datum> {
+        if let Some(entry) = self.relocated_entry(&left, &right).filter(|_| op == BinaryOp::Add) {
+            return Some(entry);
+        }
         let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr);
         let (left, right) = match (left, right) {
             (Datum::Number(left), Datum::Number(right)) => {

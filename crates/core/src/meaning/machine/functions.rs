@@ -14,6 +14,9 @@ impl<'a> Lowering<'a> {
     /// `shape` is that of whatever has none of its own.
     pub(super) fn call(&mut self, builtin: Builtin, arguments: &[Datum], shape: Shape) -> Option<Datum> {
         let term = match (builtin, arguments) {
+            (Builtin::SignExtend | Builtin::ZeroExtend, [entry @ Datum::Case(..), ..]) => {
+                return Some(entry.clone());
+            }
             (
                 Builtin::ZeroExtend | Builtin::SignExtend | Builtin::AnyExtend | Builtin::Truncate,
                 [value, width @ ..],
@@ -31,7 +34,8 @@ impl<'a> Lowering<'a> {
             (Builtin::Load, [address, width @ ..]) => {
                 let loaded = Shape::scalar(self.width_argument(width, shape)?);
                 let address = self.any_bits(address, Shape::scalar(self.target.register_width()))?;
-                self.builder.term(Op::Load, loaded, &[address])
+                let load = self.load_from(address, loaded);
+                return Some(self.entry_at(address, loaded.width).unwrap_or(Datum::Bits(load)));
             }
             (Builtin::Unary(op), [value]) => {
                 let term = self.any_bits(value, shape)?;

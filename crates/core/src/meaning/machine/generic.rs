@@ -284,7 +284,7 @@ impl Lowering<'_> {
     fn load(&mut self, result: &Operand, address: Term) -> Option<()> {
         let shape = self.shape_of(result);
         let in_memory = self.accessed(shape)?;
-        let loaded = if in_memory == shape {
+        let loaded = if in_memory == shape && self.slots.is_empty() {
             self.define(result, Op::Load, &[address])?
         } else {
             let extension = match self.opcode() {
@@ -292,9 +292,18 @@ impl Lowering<'_> {
                 opcode if opcode.ends_with("SEXTLOAD") => Op::SignExtend,
                 _ => Op::AnyExtend,
             };
-            let loaded = self.builder.term(Op::Load, in_memory, &[address]);
-            self.define(result, extension, &[loaded]).map(|_| loaded)?
+            let loaded = self.load_from(address, in_memory);
+            if in_memory == shape && self.builder.meaning()[loaded].op == Op::Load {
+                let Datum::Bits(loaded) = self.assign(result, Datum::Bits(loaded))? else { return None };
+                return self.promise_range(loaded);
+            }
+            self.define(result, if in_memory == shape { Op::Copy } else { extension }, &[loaded])
+                .map(|_| loaded)?
         };
+        self.promise_range(loaded)
+    }
+
+    fn promise_range(&mut self, loaded: Term) -> Option<()> {
         let range =
             self.function[self.inst].memory_operands().first().and_then(|access| access.attachment("range"));
         if let Some(promise) = range.and_then(|node| Promise::from_range_metadata(self.flow.module(), node)) {

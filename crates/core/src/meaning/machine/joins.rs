@@ -1,15 +1,24 @@
-//! Where different definitions of a physical register meet: the iterated dominance frontier of the
+//! Where different definitions of a register meet: the iterated dominance frontier of the
 //! blocks that write it. There it gets a PHI if it is live and holds a number, and is otherwise
 //! ambiguous. Only roots that some block reads before writing need any of this.
 
-use cranelift_entity::SecondaryMap;
-use irlens_ir::{Block, Flags, Inst, Name, OperandKind};
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use irlens_ir::MemoryFlags;
+use irlens_ir::{Block, Flags, Inst};
 use smallvec::SmallVec;
 
 use super::lowering::Lowering;
 use super::registers::{Content, Root, View};
 use crate::meaning::{Cause, Op, Shape, Term};
 use crate::target::table::{Results, Role, Upper};
+use rustc_hash::FxHashMap;
+
+/// So many blocks in which a root is live count as one part of the allowance.
+const BLOCKS_PER_PART: usize = 32;
+/// A store that names no slot counts as a write of each, and a function may have this many more.
+const MOST_SLOT_WRITES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub(super) struct Join {
@@ -21,7 +30,7 @@ pub(super) struct Join {
 struct Phi {
     term: Term,
     /// The register that it is read as.
-    name: Name,
+    view: Rc<View>,
     incoming: Vec<(Term, Block)>,
 }
 
@@ -32,15 +41,13 @@ struct Traffic {
     /// The writes that leave nothing of the content before.
     kills: Vec<Block>,
     /// Reads of what a block is entered with: the width that a PHI would need or 0, and the register.
-    exposed: Vec<(Block, u32, Name)>,
+    exposed: Vec<(Block, u32, Rc<View>)>,
 }
 
 impl Lowering<'_> {
     pub(super) fn place_joins(&mut self) {
         let (function, cfg) = (self.function, self.flow.cfg());
-        for inst in function.insts.keys() {
-            self.for_each_register(inst, |_, _, _| {});
-        }
+        self.number_roots();
         if function.blocks.len() == 1 && cfg.successors(function.entry()).is_empty() {
             return;
         }
@@ -79,97 +86,87 @@ impl Lowering<'_> {
         }
     }
 
-    /// Visits the registers that an instruction reads and then those that it writes, with true.
-    fn for_each_register(&mut self, inst: Inst, mut visit: impl FnMut(&mut Self, &View, bool)) {
-        let (operands, row) = (self.function.operands_of(inst), self.rows[inst]);
-        for writes in [false, true] {
-            let spelled =
-                operands.iter().filter(|operand| operand.is_def() == writes).filter_map(|operand| {
-                    match &operand.kind {
-                        OperandKind::Physical(name) => Some(name),
-                        _ => None,
-                    }
-                });
-            let named = row
-                .iter()
-                .flat_map(|row| &row.registers)
-                .filter(|named| if writes { named.is_written } else { named.is_read });
-            for name in spelled.chain(named.map(|named| &named.name)) {
-                let view = self.registers.view(name);
-                visit(self, &view, writes);
+    /// Gives every register its root. Slots are given up if keeping track of them would take too long.
+    fn number_roots(&mut self) {
+        let mut slot_writes = 0;
+        for inst in self.function.insts.keys() {
+            _ = [false, true].map(|written| self.registers_of(inst, written));
+            self.cells(inst, MemoryFlags::LOAD);
+            slot_writes += self.slots_written(inst).len();
+            if slot_writes > MOST_SLOT_WRITES + self.function.insts.len() {
+                self.slots.clear();
             }
         }
     }
 
     fn note_traffic(&mut self, inst: Inst, traffic: &mut [Traffic]) {
-        let block = self.function[inst].block;
+        let (block, operands) = (self.function[inst].block, self.function.operands_of(inst));
         let add = |blocks: &mut Vec<Block>| blocks.extend((blocks.last() != Some(&block)).then_some(block));
         let reads_nothing = self.rows[inst].is_some_and(|row| row.results == Results::Nothing);
-        let is_predicated =
-            self.rows[inst].is_some_and(|row| row.is_conditional(self.function.operands_of(inst)));
+        let is_predicated = self.rows[inst].is_some_and(|row| row.is_conditional(operands));
         // The rest of a parallel bundle may still read what was there before.
         let may_keep = is_predicated
             || self.function[inst].flags.contains(Flags::BUNDLED_WITH_NEXT)
                 && self.target.has_parallel_bundles();
-        let mut lost: SmallVec<[Root; 8]> = SmallVec::new();
-        self.for_each_register(inst, |lowering, view, writes| {
-            for &root in view.roots.iter().filter(|_| !matches!(view.role, Role::Zero | Role::Counter)) {
-                let traffic = &mut traffic[root];
-                if (if writes { is_predicated } else { !reads_nothing })
-                    && traffic.kills.last() != Some(&block)
-                {
-                    let deserves_phi = matches!(view.role, Role::Ordinary | Role::PerLane) && view.width > 0;
-                    let is_plain = view.roots.len() == 1 && view.offset == 0;
-                    let name = if is_plain { &view.name } else { lowering.registers.root_name(root) };
-                    traffic.exposed.push((
-                        block,
-                        if deserves_phi { view.offset + view.share() } else { 0 },
-                        name.clone(),
-                    ));
-                }
-                if writes {
-                    add(&mut traffic.writes);
-                    if view.upper != Upper::Kept && !may_keep {
-                        add(&mut traffic.kills);
-                    }
-                    lost.extend(lowering.registers.disturbed_by(view));
+        let written = self.registers_of(inst, true);
+        let mut read = if reads_nothing { SmallVec::new() } else { self.registers_of(inst, false) };
+        read.extend(self.cells(inst, MemoryFlags::LOAD).into_iter().map(|(view, _)| view));
+        read.extend(written.iter().filter(|_| is_predicated).cloned());
+        let is_stored = |view: &&Rc<View>| !matches!(view.role, Role::Zero | Role::Counter);
+        for view in read.iter().filter(is_stored) {
+            let deserves_phi = matches!(view.role, Role::Ordinary | Role::PerLane) && view.width > 0;
+            let width = if deserves_phi { view.offset + view.share() } else { 0 };
+            for &root in &view.roots {
+                if traffic[root].kills.last() != Some(&block) {
+                    traffic[root].exposed.push((block, width, view.clone()));
                 }
             }
-        });
+        }
+        let mut lost = self.slots_written(inst);
+        for view in written.iter().filter(is_stored) {
+            for &root in &view.roots {
+                add(&mut traffic[root].writes);
+                if view.upper != Upper::Kept && !may_keep && !self.changes_nothing(inst) {
+                    add(&mut traffic[root].kills);
+                }
+            }
+            lost.extend(self.registers.disturbed_by(view));
+        }
         for &root in lost.iter().chain(self.clobbered_roots(inst).iter().flat_map(|roots| roots.iter())) {
             add(&mut traffic[root].writes);
             add(&mut traffic[root].kills);
         }
     }
 
+    fn changes_nothing(&self, inst: Inst) -> bool {
+        self.function.opcode_name(inst) == "KILL" && self.function[inst].results.is_empty()
+    }
+
     fn add_joins(&mut self, root: Root, traffic: &mut Traffic, meetings: &[Block]) {
         // Spreading the widest reads first leaves each block with the widest read that it reaches.
         traffic.exposed.sort_by_key(|&(_, width, _)| std::cmp::Reverse(width));
-        let mut widest_read = SecondaryMap::<Block, Option<usize>>::new();
+        let mut widest_read = FxHashMap::default();
         for (index, &(block, ..)) in traffic.exposed.iter().enumerate().filter(|(_, read)| read.1 > 0) {
             let mut waiting = vec![block];
             while let Some(block) = waiting.pop() {
-                if widest_read[block].is_none() {
-                    widest_read[block] = Some(index);
-                    waiting.extend(
-                        self.flow
-                            .cfg()
-                            .predecessors(block)
-                            .iter()
-                            .filter(|from| traffic.kills.binary_search(from).is_err()),
-                    );
+                if let Entry::Vacant(unseen) = widest_read.entry(block) {
+                    unseen.insert(index);
+                    let predecessors = self.flow.cfg().predecessors(block).iter();
+                    waiting.extend(predecessors.filter(|from| traffic.kills.binary_search(from).is_err()));
                 }
             }
         }
+        self.afford(widest_read.len() / BLOCKS_PER_PART);
         for &block in meetings {
             let is_plain = block != self.function.entry() && !self.function[block].is_exception_pad;
-            let phi = widest_read[block].filter(|_| is_plain).map(|index| {
-                let (_, width, name) = &traffic.exposed[index];
-                Phi {
-                    term: self.builder.extra_phi(block, Shape::scalar(*width)),
-                    name: name.clone(),
-                    incoming: Vec::new(),
-                }
+            let phi = widest_read.get(&block).filter(|_| is_plain).map(|&index| {
+                let (_, width, read) = traffic.exposed[index].clone();
+                let is_low_part = read.roots.len() == 1 && read.offset == 0;
+                let name = if is_low_part { &read.name } else { self.registers.root_name(root) }.clone();
+                let view = Rc::new(View { name, roots: [root][..].into(), offset: 0, width, ..*read });
+                let term = self.builder.extra_phi(block, Shape::scalar(width));
+                self.name_merge(&view, term, block);
+                Phi { term, view, incoming: Vec::new() }
             });
             self.joins[block].push(Join { root, phi });
         }
@@ -192,17 +189,17 @@ impl Lowering<'_> {
                 let Some(phi) = phi else { continue };
                 let shape = self.builder.shape(phi.term);
                 let input = if is_empty {
-                    self.registers.ready_bits(&mut self.builder, *root, &phi.name, shape.width)
+                    self.registers.ready_bits(&mut self.builder, *root, &phi.view.name, shape.width)
                 } else {
                     self.registers.bits(
                         &mut self.builder,
                         &self.registers.content(*root),
-                        &phi.name,
+                        &phi.view.name,
                         0,
                         shape.width,
                     )
                 };
-                let unknown = Op::Unknown(Cause::AmbiguousRegister(phi.name.clone()));
+                let unknown = Op::Unknown(Cause::AmbiguousRegister(phi.view.name.clone()));
                 phi.incoming.push((input.unwrap_or_else(|| self.builder.term(unknown, shape, &[])), from));
             }
         }
@@ -211,7 +208,6 @@ impl Lowering<'_> {
     pub(super) fn complete_joins(&mut self) {
         for phi in self.joins.values().flatten().filter_map(|join| join.phi.as_ref()) {
             self.builder.set_incoming(phi.term, &phi.incoming);
-            self.notes.merged.insert(phi.term, phi.name.clone());
         }
     }
 }

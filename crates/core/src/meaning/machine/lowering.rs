@@ -8,7 +8,6 @@ use irlens_ir::{
     OperandKind, Type, Value,
 };
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
 use super::exits::Transfer;
@@ -16,6 +15,9 @@ use super::joins::Join;
 use super::operands::Datum;
 use super::phis::PhiParts;
 use super::registers::{Content, Registers, Root, View};
+use super::slots::Slots;
+use super::values::Chains;
+use super::variables::{self, Variables};
 use super::{Notes, flags, widths};
 use crate::flow::{ControlFlow, Loop};
 use crate::meaning::{Builder, Cause, Effects, Meaning, Op, Shape, Term};
@@ -40,8 +42,10 @@ pub(super) struct Lowering<'a> {
     pub joins: SecondaryMap<Block, Vec<Join>>,
     /// Virtual registers that hold flags or a jump table's entry, which are not terms.
     pub held: FxHashMap<Value, Datum>,
-    /// Virtual registers that are defined more than once, or in parts.
-    is_redefined: SecondaryMap<Value, bool>,
+    pub variables: Variables,
+    pub slots: Slots,
+    /// Kept only where each definition is to be a value.
+    pub chains: Option<Chains>,
     pub addresses: FxHashMap<(Op, Shape), Term>,
     pub parts: PhiParts,
     pub notes: Notes,
@@ -51,32 +55,27 @@ pub(super) struct Lowering<'a> {
     pub inst: Inst,
     /// Its writes of physical registers, which wait until it has read all that it needs.
     pub writes: Vec<(Rc<View>, Datum, Upper)>,
+    /// How many loads it has made.
+    pub load_count: usize,
+    /// Why its other results are unknown.
+    pub cause: Cause,
     /// How the block's instructions so far pass control on.
     pub transfers: Vec<Transfer>,
     /// What the roots that a parallel bundle has written held before it.
     pub before_bundle: FxHashMap<Root, Content>,
     /// Whether control may have left the block before this instruction's bundle.
-    may_have_left: bool,
+    pub may_have_left: bool,
     allowance: usize,
 }
 
 pub(in crate::meaning) fn lower(flow: &ControlFlow) -> Meaning {
     let mut lowering = Lowering::new(flow);
-    lowering.place_joins();
-    lowering.find_divergence();
-    for block in lowering.registers.ssa.blocks() {
-        lowering.registers.ssa.enter(block);
-        lowering.block(block);
-    }
-    lowering.complete_joins();
-    lowering.complete_phis();
-    let mut meaning = lowering.builder.finish();
-    meaning.notes = lowering.notes;
-    meaning
+    lowering.run();
+    lowering.finish()
 }
 
 impl<'a> Lowering<'a> {
-    fn new(flow: &'a ControlFlow<'a>) -> Lowering<'a> {
+    pub fn new(flow: &'a ControlFlow<'a>) -> Lowering<'a> {
         let (function, target) = (flow.function(), flow.target());
         let mut by_opcode = FxHashMap::default();
         let mut rows = SecondaryMap::with_capacity(function.insts.len());
@@ -85,27 +84,49 @@ impl<'a> Lowering<'a> {
                 *by_opcode.entry(function.opcode_name(inst)).or_insert_with_key(|opcode| target.row(opcode));
         }
         let shapes = widths::shapes(flow, &rows);
+        let variables = variables::find(flow, &shapes);
+        let mut builder = Builder::new(flow, |value| shapes[value]);
+        variables.iter().filter(|(_, shape)| shape.is_some()).for_each(|(value, _)| builder.set_aside(value));
         Lowering {
             flow,
             function,
             target,
-            builder: Builder::new(flow, |value| shapes[value]),
+            builder,
             rows,
             registers: Registers::new(flow),
             joins: SecondaryMap::new(),
             held: FxHashMap::default(),
-            is_redefined: redefined(function),
+            parts: PhiParts::of(function, &variables),
+            variables,
+            slots: Slots::default(),
+            chains: None,
             addresses: FxHashMap::default(),
-            parts: PhiParts::of(function),
             notes: Notes::default(),
             divergent_loops: EntitySet::new(),
             inst: Inst::from_u32(0),
             writes: Vec::new(),
+            load_count: 0,
+            cause: Cause::NoMeaning,
             transfers: Vec::new(),
             before_bundle: FxHashMap::default(),
             may_have_left: false,
             allowance: ALLOWANCE + function.insts.len() * ALLOWANCE_PER_INSTRUCTION,
         }
+    }
+
+    pub fn run(&mut self) {
+        self.place_joins();
+        self.find_divergence();
+        for block in self.registers.ssa.blocks() {
+            self.registers.ssa.enter(block);
+            self.block(block);
+        }
+        self.complete_joins();
+        self.complete_phis();
+    }
+
+    pub fn finish(self) -> Meaning {
+        Meaning { notes: self.notes, ..self.builder.finish() }
     }
 
     fn block(&mut self, block: Block) {
@@ -117,10 +138,12 @@ impl<'a> Lowering<'a> {
                 self.before_bundle.clear();
                 self.may_have_left = !self.transfers.is_empty();
             }
-            self.inst = inst;
+            (self.inst, self.load_count, self.cause) = (inst, 0, Cause::NoMeaning);
             self.builder.begin(inst);
+            self.note_uses(inst);
             let effects = self.instruction();
             self.commit_writes();
+            self.store_to_slots(!effects.intersects(Effects::UNTOLD | Effects::CALL) && !self.may_have_left);
             if self.may_have_left
                 && !effects.intersects(Effects::CONTROL | Effects::DEBUG)
                 && !self.is_bundle_header(inst)
@@ -179,7 +202,7 @@ impl<'a> Lowering<'a> {
 
     /// Whether a virtual register can still be given a meaning.
     pub fn is_open(&self, value: Value) -> bool {
-        !self.is_redefined[value] && !self.builder.is_defined(value)
+        !self.builder.is_defined(value)
     }
 
     fn instruction(&mut self) -> Effects {
@@ -262,6 +285,7 @@ impl<'a> Lowering<'a> {
 
     /// Makes the results unknown. There is a term even without results, to show what the inputs go into.
     fn give_up(&mut self, cause: Cause, inputs: &[Term]) {
+        self.cause = cause.clone();
         if !self.leave_results_unknown(cause.clone(), inputs) {
             self.builder.term(Op::Unknown(cause), Shape::NONE, inputs);
         }
@@ -272,8 +296,7 @@ impl<'a> Lowering<'a> {
         let mut any = false;
         for &result in &self.function[self.inst].results {
             if !self.builder.is_defined(result) {
-                let cause = if self.is_redefined[result] { Cause::NotSsa } else { cause.clone() };
-                self.builder.define(result, Op::Unknown(cause), if any { &[] } else { inputs });
+                self.builder.define(result, Op::Unknown(cause.clone()), if any { &[] } else { inputs });
                 any = true;
             }
         }
@@ -297,16 +320,21 @@ impl<'a> Lowering<'a> {
                 &OperandKind::Value(value) if self.is_open(value) => {
                     self.builder.define(value, op, inputs);
                 }
-                OperandKind::Physical(register) => {
-                    let view = self.registers.view(register);
+                _ if let Some(view) = self.view_of(result) => {
                     if view.role == Role::Flags || !result.is_implicit() {
-                        let term = self.builder.term(op, Shape::scalar(view.width), inputs);
+                        let shape = self.shape_of(result);
+                        let term = self.builder.term(op, shape, inputs);
                         let datum = if view.role == Role::Flags {
                             Datum::Flags(Rc::new(flags::Flags::Opaque(term)))
                         } else {
                             Datum::Bits(term)
                         };
-                        self.writes.push((view, datum, Upper::Lost));
+                        let upper = if result.subregister.is_some() && view.upper != Upper::Zeroed {
+                            view.upper
+                        } else {
+                            Upper::Lost
+                        };
+                        self.writes.push((view, datum, upper));
                     }
                 }
                 _ => {}
@@ -335,103 +363,4 @@ impl<'a> Lowering<'a> {
             .map(|operand| if is_register(operand) { "_" } else { self.function.source(operand.span) });
         format_smolstr!("{opcode} {}", spelled.collect::<Vec<_>>().join(", "))
     }
-
-    /// The roots that the instruction's register mask clobbers. A call without one clobbers all.
-    pub fn clobbered_roots(&mut self, inst: Inst) -> Option<Rc<[Root]>> {
-        let mask = self.function.operands_of(inst).iter().find_map(|operand| match &operand.kind {
-            OperandKind::RegisterMask(mask) => Some(mask),
-            _ => None,
-        });
-        let is_call = self.rows[inst].is_some_and(|row| row.effects.contains(Effects::CALL))
-            || self.function[inst].opcode == Opcode::Omitted;
-        (mask.is_some() || is_call).then(|| self.registers.clobbered_by(mask.unwrap_or(&Name::default())))
-    }
-
-    /// A header's operands only sum up those of the bundle's members.
-    pub fn is_bundle_header(&self, inst: Inst) -> bool {
-        self.function[inst].flags.contains(Flags::BUNDLED_WITH_NEXT)
-            && self.function.opcode_name(inst) == "BUNDLE"
-    }
-
-    /// Carries out the waiting writes, and makes every other register that is written ambiguous.
-    fn commit_writes(&mut self) {
-        if self.is_bundle_header(self.inst) {
-            return;
-        }
-        let mut lost: SmallVec<[Root; 8]> =
-            self.clobbered_roots(self.inst).iter().flat_map(|roots| roots.iter().copied()).collect();
-        let spelled = self.operands().iter().filter(|operand| operand.is_def()).filter_map(|operand| {
-            match &operand.kind {
-                OperandKind::Physical(name) => Some(name),
-                _ => None,
-            }
-        });
-        let named = self.rows[self.inst]
-            .iter()
-            .flat_map(|row| &row.registers)
-            .filter(|named| named.is_written)
-            .map(|named| &named.name)
-            .collect::<SmallVec<[_; 4]>>();
-        for name in spelled.chain(named) {
-            let view = self.registers.view(name);
-            // Naming a larger register beside the one that is written only keeps it alive.
-            let is_told = self
-                .writes
-                .iter()
-                .any(|(written, ..)| written.roots.iter().any(|root| view.roots.contains(root)));
-            if view.role != Role::Zero {
-                lost.extend(view.roots.iter().copied().filter(|_| !is_told));
-                lost.extend(self.registers.disturbed_by(&view));
-            }
-        }
-        for root in lost {
-            self.note_for_bundle(root);
-            self.registers.ssa.define(root, Content::Ambiguous);
-        }
-        let writes = std::mem::take(&mut self.writes);
-        let changed =
-            || writes.iter().filter(|write| !matches!(write.1, Datum::Unchanged)).take(LONGEST_LIST);
-        for (view, datum, upper) in writes.iter().cloned() {
-            // A row does not say which of two results stays in a register that is named for both.
-            let is_contested = view.roots.iter().filter(|&&root| self.note_for_bundle(root)).count() > 0
-                || changed().filter(|(other, ..)| other.overlaps(&view)).count() > 1;
-            if let Datum::Bits(term) = datum {
-                self.notes.in_physical_registers.push(term);
-            }
-            match datum {
-                Datum::Unchanged => {}
-                Datum::Bits(term) if !is_contested && !self.may_have_left && view.role != Role::Flags => {
-                    self.registers.write(&view, term, self.builder.shape(term), upper);
-                    self.notes.written.entry(self.inst).or_insert((view.name.clone(), term));
-                }
-                Datum::Flags(flags) if !self.may_have_left && view.role == Role::Flags => {
-                    self.registers.ssa.define(view.roots[0], Content::Flags(flags))
-                }
-                _ => view.roots.iter().for_each(|&root| self.registers.ssa.define(root, Content::Ambiguous)),
-            }
-        }
-    }
-
-    /// Remembers a root's content for the rest of a parallel bundle. True if the bundle wrote it before.
-    fn note_for_bundle(&mut self, root: Root) -> bool {
-        let is_bundled = self.function[self.inst]
-            .flags
-            .intersects(Flags::BUNDLED_WITH_PREVIOUS | Flags::BUNDLED_WITH_NEXT);
-        let was_written = self.before_bundle.contains_key(&root);
-        if is_bundled && self.target.has_parallel_bundles() && !was_written {
-            self.before_bundle.insert(root, self.registers.content(root));
-        }
-        was_written
-    }
-}
-
-fn redefined(function: &Function) -> SecondaryMap<Value, bool> {
-    let (mut is_seen, mut is_redefined) = (SecondaryMap::<Value, bool>::new(), SecondaryMap::new());
-    for operand in function.operands.iter().filter(|operand| !function.is_ssa && operand.is_def()) {
-        if let Some(value) = operand.value() {
-            is_redefined[value] =
-                std::mem::replace(&mut is_seen[value], true) || operand.subregister.is_some();
-        }
-    }
-    is_redefined
 }

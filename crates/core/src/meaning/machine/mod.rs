@@ -1,7 +1,8 @@
 //! The meaning of MIR.
 //!
 //! Lowering walks the dominator tree and evaluates each instruction's row on its operands, which yields
-//! terms. Physical registers become terms by reaching definitions. Flags never become terms: a
+//! terms. Physical registers become terms by reaching definitions, and so do the [`variables`] and the private
+//! stack [`slots`] of late code, where [`values`] then gives each definition a name. Flags never become terms: a
 //! register remembers how they were set, and whoever reads them gets the compare that they stand for.
 //!
 //! Whatever does not fit its row, be it an operand's kind, a width or a count, is left unknown.
@@ -13,6 +14,7 @@ mod flags;
 mod functions;
 mod generic;
 mod joins;
+mod jump_tables;
 mod lanes;
 mod lowering;
 mod multiple;
@@ -21,10 +23,14 @@ mod phis;
 mod registers;
 mod rows;
 mod simplify;
+mod slots;
 mod subregisters;
 #[cfg(test)]
 mod tests;
+mod values;
+mod variables;
 mod widths;
+mod writes;
 
 use cranelift_entity::EntitySet;
 use irlens_ir::{Function, Inst, Name};
@@ -32,6 +38,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::lanes::{in_lane_zero, is_lane_mask};
 pub(super) use self::lowering::lower;
+pub(crate) use self::values::rebuild_ssa;
 use super::{Meaning, Term};
 
 /// What lowering found out about instructions besides their terms.
@@ -43,12 +50,25 @@ pub(crate) struct Notes {
     pub compared: FxHashMap<Inst, (Term, Term)>,
     /// What each instruction leaves in the first physical register that it names as a result.
     pub written: FxHashMap<Inst, (Name, Term)>,
-    /// The physical register that each PHI without an instruction is for.
+    /// The name of each PHI without an instruction, such as `$w8@bb.1`.
     pub merged: FxHashMap<Term, Name>,
+    /// For each instruction that copies a term from a private slot, the load that gives the same.
+    pub reloads: FxHashMap<(Inst, Term), Term>,
     /// All that is put in physical registers, where other code may find it.
     pub in_physical_registers: Vec<Term>,
     /// Instructions that give no value to lanes which the function may switch on later.
     pub lane_bound: EntitySet<Inst>,
+}
+
+impl Notes {
+    pub(super) fn renumber(&mut self, new: impl Fn(Term) -> Term) {
+        self.compared.values_mut().for_each(|(left, right)| (*left, *right) = (new(*left), new(*right)));
+        let written = self.written.values_mut().map(|(_, term)| term);
+        written.chain(&mut self.in_physical_registers).for_each(|term| *term = new(*term));
+        self.merged = self.merged.drain().map(|(phi, name)| (new(phi), name)).collect();
+        self.reloads =
+            self.reloads.drain().map(|((inst, stored), load)| ((inst, new(stored)), new(load))).collect();
+    }
 }
 
 /// The opcodes whose values or stores have no meaning, commonest first. Calls are not among them.

@@ -5,7 +5,7 @@ use irlens_ir::{Name, Operand, OperandFlags, OperandKind};
 use super::exits::Transfer;
 use super::lowering::{LONGEST_LIST, Lowering};
 use super::operands::Datum;
-use crate::meaning::{BinaryOp, Op, Shape, Term};
+use crate::meaning::{BinaryOp, Shape, Term};
 use crate::target::table::ALWAYS;
 
 const WORD: Shape = Shape::scalar(32);
@@ -15,9 +15,12 @@ impl Lowering<'_> {
         let (opcode, stack_pointer) = (self.opcode(), Name::new_static("sp"));
         let condition = operands.iter().position(|operand| operand.immediate().is_some())?;
         let (head, list) = (&operands[..condition], operands.get(condition + 2..)?);
-        if !(operands[condition].immediate() == Some(ALWAYS) && list.len() <= LONGEST_LIST) {
-            return None;
-        }
+        let guard = match operands[condition].immediate() {
+            _ if list.len() > LONGEST_LIST => return None,
+            Some(ALWAYS) => None,
+            _ if self.function[self.inst].results.is_empty() => Some(self.predicate_at(condition)?),
+            _ => return None,
+        };
         let base = match head.last() {
             Some(base) => self.read(base, WORD)?,
             None => self.read_physical(&stack_pointer, OperandFlags::empty(), WORD)?,
@@ -36,19 +39,25 @@ impl Lowering<'_> {
             let address = self.word_at(base, offset);
             if !register.is_def() {
                 let value = self.read(register, WORD).and_then(|value| self.bits(value, WORD))?;
-                self.builder.term(Op::Store, Shape::NONE, &[address, value]);
+                self.store_if(guard, address, value);
             } else if !matches!(&register.kind, OperandKind::Physical(name) if name == "pc") {
-                self.define(register, Op::Load, &[address])?;
+                let loaded = self.load_from(address, WORD);
+                self.assign(register, Datum::Bits(loaded))?;
             }
         }
         if head.len() != 1 {
             let next = Datum::Bits(self.word_at(base, step));
             match head.first() {
                 Some(result) => self.assign(result, next).map(drop)?,
-                None => self.write_physical(&stack_pointer, next, true)?,
+                None => self.write_physical(&stack_pointer, next)?,
             }
         }
-        self.transfers.extend(opcode.ends_with("_RET").then_some(Transfer::Return(returned)));
+        let transfer = opcode.ends_with("_RET").then_some(Transfer::Return(returned));
+        if let Some(guard) = guard {
+            self.make_writes_conditional(guard)?;
+        }
+        self.transfers
+            .extend(transfer.map(|transfer| guard.map_or(transfer, |guard| transfer.only_if(guard))));
         Some(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use irlens_ir::{Block, Constant, Name, Operand, OperandFlags, OperandKind, Slot, Value};
+use irlens_ir::{Block, Constant, Name, Operand, OperandFlags, OperandKind, Value};
 use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
@@ -31,6 +31,7 @@ impl Lowering<'_> {
     /// An operand that should have this shape. With `Shape::NONE`, it has its own.
     pub(super) fn read(&mut self, operand: &Operand, shape: Shape) -> Option<Datum> {
         let datum = match &operand.kind {
+            OperandKind::Value(_) if self.is_variable(operand) => self.read_variable(operand)?,
             OperandKind::Value(value) => self.read_virtual(operand, *value)?,
             OperandKind::Physical(name) => self.read_physical(name, operand.flags, Shape::NONE)?,
             OperandKind::Block(block) => Datum::Block(*block),
@@ -91,10 +92,14 @@ impl Lowering<'_> {
         Some(self.function.source(operand.span).strip_prefix("target-flags(")?.split_once(')')?.0)
     }
 
-    pub(super) fn jump_table(&self, term: Term) -> Option<u32> {
-        match self.builder.meaning()[term].op {
-            Op::Slot(Slot::JumpTable(number)) => Some(number),
-            _ => None,
+    fn read_variable(&mut self, operand: &Operand) -> Option<Datum> {
+        let (view, shape) = (self.view_of(operand)?, self.shape_of(operand));
+        if view.width == 0 && operand.subregister.is_some() {
+            None
+        } else if operand.flags.contains(OperandFlags::UNDEF) {
+            Some(Datum::Bits(self.builder.given(Op::Undef, shape, &[])))
+        } else {
+            self.read_register(&view, operand.flags, shape)
         }
     }
 
@@ -128,13 +133,21 @@ impl Lowering<'_> {
     pub(super) fn read_physical(&mut self, name: &Name, flags: OperandFlags, shape: Shape) -> Option<Datum> {
         let view = self.registers.view(name);
         let shape = if shape == Shape::NONE { Shape::scalar(view.width) } else { shape };
-        let is_from_before =
+        self.read_register(&view, flags, shape)
+    }
+
+    /// The content of each root, as an operand with these flags sees it.
+    pub(super) fn contents_of(&self, view: &View, flags: OperandFlags) -> SmallVec<[Content; 2]> {
+        let from_before =
             |root| self.before_bundle.get(root).filter(|_| !flags.contains(OperandFlags::INTERNAL)).cloned();
-        let contents: SmallVec<[Content; 2]> = view
-            .roots
+        view.roots
             .iter()
-            .map(|root| is_from_before(root).unwrap_or_else(|| self.registers.content(*root)))
-            .collect();
+            .map(|root| from_before(root).unwrap_or_else(|| self.registers.content(*root)))
+            .collect()
+    }
+
+    pub(super) fn read_register(&mut self, view: &View, flags: OperandFlags, shape: Shape) -> Option<Datum> {
+        let contents = self.contents_of(view, flags);
         let is_symbol = |operand: &Operand| {
             matches!(
                 operand.kind,
@@ -143,15 +156,16 @@ impl Lowering<'_> {
         };
         Some(match (view.role, &contents[0]) {
             (Role::Flags, Content::Flags(flags)) => Datum::Flags(flags.clone()),
-            (Role::Flags, _) => Datum::Flags(Rc::new(Flags::Unknown(name.clone()))),
+            (Role::Flags, _) => Datum::Flags(Rc::new(Flags::Unknown(view.name.clone()))),
+            (_, &Content::Case(table, index)) => Datum::Case(table, index),
             _ if view.width > 0 && bit_count(shape) > view.width => return None,
             (Role::Counter, _) if !self.operands().iter().take(LONGEST_LIST).any(is_symbol) => return None,
             (Role::Zero | Role::Counter, _) => {
                 Datum::Bits((shape.width > 0).then(|| self.builder.number(shape, 0))?)
             }
-            _ => Datum::Bits(match self.registers.read(&mut self.builder, &view, &contents, shape) {
+            _ => Datum::Bits(match self.registers.read(&mut self.builder, view, &contents, shape) {
                 Some(term) => term,
-                None => self.name_ambiguous(&view, shape),
+                None => self.name_ambiguous(view, shape),
             }),
         })
     }
@@ -180,7 +194,7 @@ impl Lowering<'_> {
                 OperandKind::Value(_) | OperandKind::Physical(_) => self.read(operand, Shape::NONE),
                 _ => continue,
             };
-            inputs.push(match (datum, operand.value()) {
+            inputs.push(match (datum, operand.value().filter(|_| !self.is_variable(operand))) {
                 (Some(Datum::Bits(term)), _) => term,
                 (_, Some(value)) => {
                     let part = |index| self.builder.term(Op::opaque(index), Shape::NONE, &[value.into()]);
@@ -192,20 +206,12 @@ impl Lowering<'_> {
         inputs
     }
 
-    /// The shape of a result. It is `Shape::NONE` for flags and where the width is not known.
-    pub(super) fn shape_of(&mut self, result: &Operand) -> Shape {
-        match &result.kind {
-            OperandKind::Value(value) => self.builder.shape((*value).into()),
-            OperandKind::Physical(name) => Shape::scalar(self.registers.view(name).width),
-            _ => Shape::NONE,
-        }
-    }
-
     /// Gives a result its value. Returns what to call the value from now on.
     pub(super) fn assign(&mut self, result: &Operand, datum: Datum) -> Option<Datum> {
         match (&result.kind, &datum) {
             (OperandKind::NoRegister, _) => {}
             _ if !result.is_def() => return None,
+            _ if let Some(view) = self.view_of(result) => self.write_register(view, datum.clone(), true)?,
             (&OperandKind::Value(value), _) if !self.is_open(value) => {}
             (&OperandKind::Value(value), &Datum::Bits(term)) => {
                 if self.builder.shape(term) != self.builder.shape(value.into()) {
@@ -216,7 +222,6 @@ impl Lowering<'_> {
             (&OperandKind::Value(value), Datum::Flags(_) | Datum::Case(..)) => {
                 drop(self.held.insert(value, datum.clone()))
             }
-            (OperandKind::Physical(name), _) => self.write_physical(name, datum.clone(), true)?,
             _ => return None,
         }
         Some(datum)
@@ -236,11 +241,15 @@ impl Lowering<'_> {
         }
     }
 
-    /// Only a real instruction is sure to clear a register's upper half: a copy may be left out.
-    pub(super) fn write_physical(&mut self, name: &Name, datum: Datum, is_real: bool) -> Option<()> {
+    pub(super) fn write_physical(&mut self, name: &Name, datum: Datum) -> Option<()> {
         let view = self.registers.view(name);
+        self.write_register(view, datum, true)
+    }
+
+    /// Only a real instruction is sure to clear a register's upper half: a copy may be left out.
+    pub(super) fn write_register(&mut self, view: Rc<View>, datum: Datum, is_real: bool) -> Option<()> {
         let upper = self.target.table().layout.upper_bits_after(self.opcode()).unwrap_or(view.upper);
-        let mut upper = if upper == Upper::Zeroed && !is_real { Upper::Lost } else { upper };
+        let mut upper = if upper == Upper::Zeroed && !is_real { Upper::Undefined } else { upper };
         if let Datum::Bits(term) = datum {
             let bits = bit_count(self.builder.shape(term));
             if view.width > 0 && bits != view.width {

@@ -1,4 +1,4 @@
-//! What each physical register holds at the instruction that is being lowered.
+//! What each physical register, variable and private slot holds at the instruction that is being lowered.
 //!
 //! Registers that overlap share a root, the largest of them. A root's content is its latest write
 //! over whatever that write left of the content before. Each root is a variable of the SSA
@@ -39,7 +39,10 @@ pub(super) enum Content {
     Entry,
     Ambiguous,
     Zero,
+    Undefined,
     Flags(Rc<Flags>),
+    /// An entry of the jump table that has this number.
+    Case(u32, Term),
     Written(Rc<Write>),
 }
 
@@ -59,6 +62,9 @@ pub(super) struct Registers<'a> {
     views: FxHashMap<Name, Rc<View>>,
     root_numbers: FxHashMap<Name, Root>,
     roots: Vec<(Name, Role)>,
+    /// The roots of physical registers, and those with a value in each lane.
+    physical: Vec<Root>,
+    per_lane: Vec<Root>,
     pub ssa: SsaBuilder<'a, Content>,
     /// Whether a root's joins are known, so that its content holds beyond its block.
     is_tracked: Vec<bool>,
@@ -72,6 +78,10 @@ impl View {
         meets && self.roots.iter().any(|root| other.roots.contains(root))
     }
 
+    pub fn holds_a_number(&self) -> bool {
+        self.width > 0 && !matches!(self.role, Role::Flags | Role::Zero | Role::Counter)
+    }
+
     /// How many of its bits each root holds.
     pub fn share(&self) -> u32 {
         self.width / self.roots.len() as u32
@@ -79,6 +89,33 @@ impl View {
 }
 
 impl Content {
+    fn layers(&self) -> impl Iterator<Item = &Write> {
+        fn top(content: &Content) -> Option<&Write> {
+            if let Content::Written(write) = content { Some(write) } else { None }
+        }
+        std::iter::successors(top(self), |write| top(&write.below))
+    }
+
+    /// The writes that a read of this part of the root may see, the last first.
+    pub fn definitions(&self, view: &View) -> SmallVec<[Term; 2]> {
+        let mut found = SmallVec::new();
+        for write in self
+            .layers()
+            .filter(|it| it.offset < view.offset + view.share() && view.offset < it.offset + it.width)
+        {
+            found.push(write.term);
+            if write.covers(view) {
+                break;
+            }
+        }
+        found
+    }
+
+    /// Whether one write gave all of this part.
+    pub fn holds(&self, view: &View) -> bool {
+        self.layers().any(|write| write.covers(view))
+    }
+
     pub fn of(term: Term, width: u32) -> Content {
         Content::Written(Rc::new(Write {
             term,
@@ -91,6 +128,12 @@ impl Content {
     }
 }
 
+impl Write {
+    fn covers(&self, view: &View) -> bool {
+        self.offset <= view.offset && view.offset + view.share() <= self.offset + self.width
+    }
+}
+
 impl<'a> Registers<'a> {
     pub fn new(flow: &'a ControlFlow<'a>) -> Registers<'a> {
         Registers {
@@ -98,6 +141,8 @@ impl<'a> Registers<'a> {
             views: FxHashMap::default(),
             root_numbers: FxHashMap::default(),
             roots: Vec::new(),
+            physical: Vec::new(),
+            per_lane: Vec::new(),
             ssa: SsaBuilder::new(flow),
             is_tracked: Vec::new(),
             entry_terms: FxHashMap::default(),
@@ -125,10 +170,25 @@ impl<'a> Registers<'a> {
         view
     }
 
+    /// All of a variable or a slot. Their names start with `%`.
+    pub fn whole(&mut self, name: Name, width: u32, role: Role) -> View {
+        View {
+            roots: [self.number(name.clone(), role)][..].into(),
+            name,
+            offset: 0,
+            width,
+            upper: Upper::Lost,
+            role,
+        }
+    }
+
     fn number(&mut self, root: Name, role: Role) -> Root {
         *self.root_numbers.entry(root).or_insert_with_key(|root| {
+            let is_physical = !root.starts_with('%');
+            self.physical.extend(is_physical.then_some(self.roots.len()));
+            self.per_lane.extend((role == Role::PerLane).then_some(self.roots.len()));
             self.roots.push((root.clone(), role));
-            self.ssa.add_variable(Content::Entry);
+            self.ssa.add_variable(if is_physical { Content::Entry } else { Content::Ambiguous });
             self.is_tracked.push(false);
             self.roots.len() - 1
         })
@@ -149,22 +209,30 @@ impl<'a> Registers<'a> {
     /// The roots that a register mask does not preserve.
     pub fn clobbered_by(&mut self, mask: &Name) -> Rc<[Root]> {
         let layout = &self.target.table().layout;
-        let clobbered =
-            || (0..self.roots.len()).filter(|&root| !layout.preserves(mask, &self.roots[root].0)).collect();
+        let clobbered = || {
+            self.physical
+                .iter()
+                .copied()
+                .filter(|&root| !layout.preserves(mask, &self.roots[root].0))
+                .collect()
+        };
         self.clobbered_by_mask.entry(mask.clone()).or_insert_with(clobbered).clone()
     }
 
     /// The other roots whose contents a write to this register makes unknown.
     pub fn disturbed_by(&self, view: &View) -> SmallVec<[Root; 2]> {
         let undeclared = self.root_numbers.get(UNDECLARED).copied();
-        let all = 0..self.roots.len();
+        let others = self.physical.iter().copied().filter(|&root| Some(root) != undeclared);
         match view.role {
-            _ if undeclared == Some(view.roots[0]) => all.filter(|&root| Some(root) != undeclared).collect(),
-            Role::LaneMask => {
-                all.filter(|&root| self.roots[root].1 == Role::PerLane).chain(undeclared).collect()
-            }
+            _ if view.name.starts_with('%') => SmallVec::new(),
+            _ if undeclared == Some(view.roots[0]) => others.collect(),
+            Role::LaneMask => self.per_lane.iter().copied().chain(undeclared).collect(),
             _ => undeclared.into_iter().collect(),
         }
+    }
+
+    pub fn forget(&mut self, root: Root) {
+        self.ssa.define(root, Content::Ambiguous);
     }
 
     pub fn content(&self, root: Root) -> Content {
@@ -186,6 +254,7 @@ impl<'a> Registers<'a> {
                 (Upper::Kept, Content::Written(old)) if old.layers == MOST_LAYERS => Content::Ambiguous,
                 (Upper::Kept, old) => old,
                 (Upper::Zeroed, _) => Content::Zero,
+                (Upper::Undefined, _) => Content::Undefined,
                 (Upper::Lost, _) => Content::Ambiguous,
             };
             let layers = if let Content::Written(below) = &below { below.layers + 1 } else { 1 };
@@ -233,7 +302,8 @@ impl<'a> Registers<'a> {
         let write = match content {
             Content::Entry => return Some(self.at_entry(builder, name, Shape::scalar(width))),
             Content::Zero => return Some(builder.number(Shape::scalar(width), 0)),
-            Content::Ambiguous | Content::Flags(_) => return None,
+            Content::Undefined => return Some(builder.given(Op::Undef, Shape::scalar(width), &[])),
+            Content::Ambiguous | Content::Flags(_) | Content::Case(..) => return None,
             Content::Written(write) => write,
         };
         let (start, end) = (offset.max(write.offset), (offset + width).min(write.offset + write.width));
@@ -246,6 +316,9 @@ impl<'a> Registers<'a> {
         let part = builder.extract(write.term, write.from + start - write.offset, end - start);
         if end - start == width {
             return Some(part);
+        }
+        if matches!(write.below, Content::Undefined) && start == offset {
+            return Some(builder.simple_resize(part, width, Op::AnyExtend));
         }
         let below = self.bits(builder, &write.below, name, offset, width).unwrap_or_else(|| {
             builder.term(Op::Unknown(Cause::AmbiguousRegister(name.clone())), Shape::scalar(width), &[])
@@ -264,7 +337,7 @@ impl<'a> Registers<'a> {
         }
     }
 
-    fn at_entry(&mut self, builder: &mut Builder, name: &Name, shape: Shape) -> Term {
+    pub fn at_entry(&mut self, builder: &mut Builder, name: &Name, shape: Shape) -> Term {
         *self
             .entry_terms
             .entry((name.clone(), shape))

@@ -48,22 +48,24 @@ impl Lowering<'_> {
             Width::Typed => operands.first().map_or(Shape::NONE, |first| self.shape_of(first)),
             width => Shape::scalar(width.bits(self.target.register_width())),
         };
-        if row.is_conditional(operands)
-            && (!row.effects.is_empty() || !self.function[self.inst].results.is_empty())
-        {
-            return None;
-        }
+        let has_single_result =
+            operands.iter().any(|it| it.is_def() && it.value().is_some() && !self.is_variable(it));
+        let condition = match row.is_conditional(operands) {
+            true if has_single_result => return None,
+            true => Some(self.condition(row, Scope { slots: &slots, registers: &registers, shape })?),
+            false => None,
+        };
         let mut transfer = None;
         for statement in &row.statements {
             let scope = Scope { slots: &slots, registers: &registers, shape };
-            if let Some((slot, datum)) = self.statement(row, statement, scope, &mut transfer)? {
+            if let Some((slot, datum)) = self.statement(row, statement, scope, condition, &mut transfer)? {
                 slots.resize(slots.len().max(slot + 1), Datum::Unknown);
                 slots[slot] = datum;
             }
         }
-        if row.is_conditional(operands) {
-            let condition = self.condition(row, Scope { slots: &slots, registers: &registers, shape })?;
+        if let Some(condition) = condition {
             self.make_writes_conditional(condition)?;
+            transfer = transfer.map(|transfer| transfer.only_if(condition));
         }
         self.transfers.extend(transfer);
         Some(())
@@ -103,6 +105,7 @@ impl Lowering<'_> {
         row: &Row,
         statement: &Statement,
         scope: Scope,
+        guard: Option<Term>,
         transfer: &mut Option<Transfer>,
     ) -> Option<Option<(usize, Datum)>> {
         let operands = self.operands();
@@ -122,18 +125,18 @@ impl Lowering<'_> {
                         && matches!(&operand.kind, OperandKind::Physical(dead) if dead == name)
                 };
                 if matches!(value, Expression::Register(same) if same == register) {
-                    self.write_physical(name, Datum::Unchanged, true)?;
+                    self.write_physical(name, Datum::Unchanged)?;
                 } else if self.registers.view(name).width > 1 || !operands.iter().any(is_dead) {
                     let datum = self.evaluate(value, scope)?;
                     let shape = Shape::scalar(self.registers.view(name).width);
                     let datum = self.sized(datum, shape)?;
                     self.note_compare(&datum);
-                    self.write_physical(name, datum, true)?;
+                    self.write_physical(name, datum)?;
                 }
             }
             Statement::Store { address, value } => {
                 let (address, value) = (self.term(address, scope)?, self.term(value, scope)?);
-                self.builder.term(Op::Store, Shape::NONE, &[address, value]);
+                self.store_if(guard, address, value);
             }
             Statement::Goto { condition, to } => {
                 let condition = match condition {
@@ -224,11 +227,25 @@ impl Lowering<'_> {
         }
     }
 
+    /// A store that is skipped leaves the same bytes as one that puts the old ones back.
+    pub(super) fn store_if(&mut self, guard: Option<Term>, address: Term, mut value: Term) {
+        if let Some(guard) = guard {
+            let old = self.builder.term(Op::Load, self.builder.shape(value), &[address]);
+            value = self.builder.simple_select(guard, value, old);
+        }
+        self.builder.term(Op::Store, Shape::NONE, &[address, value]);
+    }
+
     fn condition(&mut self, row: &Row, scope: Scope) -> Option<Term> {
         if let Some(Statement::When(condition)) = row.statements.first() {
             return self.term(condition, scope);
         }
-        let [code, flags, ..] = &self.operands()[row.predicate(self.operands())?..] else { return None };
+        self.predicate_at(row.predicate(self.operands())?)
+    }
+
+    /// Whether the condition code at this place among the operands holds of the flags after it.
+    pub(super) fn predicate_at(&mut self, place: usize) -> Option<Term> {
+        let [code, flags, ..] = &self.operands()[place..] else { return None };
         let Datum::Flags(flags) = self.read(flags, Shape::NONE)? else { return None };
         let code = u8::try_from(code.immediate()?).ok().filter(|&code| code < 16)?;
         Some(self.flag_reader().holds(code, &flags))
@@ -245,20 +262,24 @@ impl Lowering<'_> {
         Some(self.builder.simple_resize(field, width, Op::ZeroExtend))
     }
 
-    fn make_writes_conditional(&mut self, condition: Term) -> Option<()> {
+    pub(super) fn make_writes_conditional(&mut self, condition: Term) -> Option<()> {
         for (view, new, upper) in std::mem::take(&mut self.writes) {
-            let old = self.read_physical(&view.name, OperandFlags::empty(), Shape::NONE)?;
+            // Of two writes under opposite conditions in one packet, the second keeps what the first wrote.
+            let old = self.read_register(&view, OperandFlags::INTERNAL, Shape::scalar(view.width))?;
             let chosen = self.choose(condition, new, old, Shape::NONE)?;
             self.writes.push((view, chosen, upper));
         }
         Some(())
     }
 
-    /// The value of the one register that a return passes back.
+    /// The value of the one register that a return passes back, besides those that it has restored.
     pub(super) fn returned(&mut self, operands: &[Operand]) -> Option<Term> {
+        let layout = &self.target.table().layout;
         let mut passed = operands.iter().filter(|operand| match &operand.kind {
             OperandKind::Physical(name) => {
-                !operand.is_def() && matches!(self.registers.view(name).role, Role::Ordinary | Role::PerLane)
+                let view = self.registers.view(name);
+                let is_saved = layout.is_callee_saved(self.registers.root_name(view.roots[0]));
+                !operand.is_def() && matches!(view.role, Role::Ordinary | Role::PerLane) && !is_saved
             }
             _ => false,
         });

@@ -12,7 +12,7 @@ impl Builder<'_> {
     /// The operation and the operands of a term that has no name.
     pub(super) fn unnamed(&self, term: Term) -> Option<(&Op, &[Term])> {
         let meaning = self.meaning();
-        meaning.value_of(term).is_none().then(|| (&meaning[term].op, &meaning[term].args[..]))
+        (!self.is_named(term)).then(|| (&meaning[term].op, &meaning[term].args[..]))
     }
 
     pub(super) fn literal(&self, term: Term) -> Option<&Int> {

@@ -50,7 +50,9 @@ impl Lowering<'_> {
                 let whole = self.read_term(whole)?;
                 let shape = self.builder.shape(whole);
                 let (part, offset) = self.part(part, index, shape)?;
-                let is_undefined = self.builder.meaning()[whole].op == Op::Undef && offset == 0;
+                let is_undefined = self.builder.meaning()[self.builder.meaning().source(whole)].op
+                    == Op::Undef
+                    && offset == 0;
                 (
                     result,
                     if is_undefined {
@@ -77,7 +79,7 @@ impl Lowering<'_> {
             return self.assign(result, Datum::Bits(converted)).map(drop);
         }
         let datum = match &source.kind {
-            OperandKind::Physical(name) if result.value().is_some() => {
+            OperandKind::Physical(name) if result.value().is_some() && !source.is_def() => {
                 let shape = self.shape_of(result);
                 self.read_physical(name, source.flags, shape)?
             }
@@ -86,10 +88,8 @@ impl Lowering<'_> {
             }
             _ => return None,
         };
-        match (&result.kind, datum) {
-            (OperandKind::Physical(name), datum) if result.is_def() => {
-                self.write_physical(name, datum, false)
-            }
+        match (self.view_of(result), datum) {
+            (Some(view), datum) if result.is_def() => self.write_register(view, datum, false),
             // A register's content may be read again, so it must not move into the result.
             (_, Datum::Bits(term)) if source.subregister.is_none() => {
                 if self.builder.shape(term) != self.shape_of(result) {
@@ -103,7 +103,15 @@ impl Lowering<'_> {
 
     fn undefined(&mut self, result: &Operand) -> Option<()> {
         // An undefined physical register keeps its bits, and instructions do use the rest of its root.
-        if result.value().is_some() { self.define(result, Op::Undef, &[]).map(drop) } else { Some(()) }
+        if let Some(view) = self.view_of(result).filter(|_| result.value().is_some()) {
+            let shape = self.shape_of(result);
+            let undefined = self.builder.given(Op::Undef, shape, &[]);
+            self.write_register(view, Datum::Bits(undefined), false)
+        } else if result.value().is_some() {
+            self.define(result, Op::Undef, &[]).map(drop)
+        } else {
+            Some(())
+        }
     }
 
     /// A `KILL` of physical registers is no instruction at all.

@@ -85,10 +85,7 @@ impl Aliases<'_> {
             Op::Global(_) | Op::Slot(_) => *self.cache.symbols.borrow_mut().entry(op.clone()).or_insert(term),
             _ => term,
         };
-        Leaf {
-            term,
-            is_stale: matches!(op, Op::Undef | Op::Unknown(Cause::NotSsa | Cause::AmbiguousRegister(_))),
-        }
+        Leaf { term, is_stale: matches!(op, Op::Undef | Op::Unknown(Cause::AmbiguousRegister(_))) }
     }
 
     /// The pointer that an IR cast, call or opaque `getelementptr` derives its result from, and

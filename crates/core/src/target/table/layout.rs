@@ -17,6 +17,8 @@ pub(crate) struct Layout {
     registers: FxHashMap<Name, Declared>,
     /// Each index's offset and width.
     subregisters: FxHashMap<Name, (u32, u32)>,
+    /// The indices whose writes do not keep the rest of a virtual register.
+    overwriting: FxHashMap<Name, Upper>,
     /// Patterns of register masks, each with registers that it preserves.
     preserved: Vec<(Name, Vec<Name>)>,
     /// Patterns of opcodes that treat the rest of a result's root otherwise than its declaration says.
@@ -51,6 +53,8 @@ pub(crate) enum Upper {
     Lost,
     Zeroed,
     Kept,
+    /// As after `undef %1.sub_32 = …`.
+    Undefined,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +80,12 @@ impl Layout {
             ("class", [name, width]) => {
                 self.classes.push(((*name).into(), Width::parse(width).unwrap_or_default()))
             }
-            ("subregister", [name, offset, width]) => {
+            ("subregister", [name, offset, width, options @ ..]) => {
+                match options {
+                    ["zeroing"] => self.overwriting.insert((*name).into(), Upper::Zeroed),
+                    ["losing"] => self.overwriting.insert((*name).into(), Upper::Lost),
+                    _ => None,
+                };
                 self.subregisters.insert((*name).into(), (number(offset), number(width)));
             }
             ("preserves", [mask, roots @ ..]) => {
@@ -183,8 +192,17 @@ impl Layout {
         })
     }
 
+    /// What a write to this part of a virtual register does to the rest.
+    pub fn upper_bits_beside(&self, index: &str) -> Upper {
+        self.overwriting.get(index).copied().unwrap_or(Upper::Kept)
+    }
+
     pub fn upper_bits_after(&self, opcode: &str) -> Option<Upper> {
         self.exceptions.iter().find(|(pattern, _)| matches(pattern, opcode)).map(|&(_, upper)| upper)
+    }
+
+    pub fn is_callee_saved(&self, root: &str) -> bool {
+        self.preserved.iter().any(|(_, roots)| roots.iter().any(|kept| kept == root))
     }
 
     /// A mask is a name, or in a dump or a `CustomRegMask` a list of registers.

@@ -93,7 +93,7 @@ pub(crate) enum Statement {
         to: Expression,
     },
     Return,
-    /// Unless this holds, the row writes no register.
+    /// Unless this holds, the row does nothing.
     When(Expression),
 }
 
