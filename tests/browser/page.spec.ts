@@ -69,12 +69,12 @@ test("an error is located, and the last good annotations stay, dimmed", async ({
   await expect(page.locator(".annotation span").first()).toHaveCSS("font-style", "normal");
 });
 
-test("what was assumed, what has no meaning, and what is not SSA are all said", async ({ page }) => {
+test("what was assumed, what has no meaning, and why there is no answer are all said", async ({ page }) => {
   await start(page, "Known bits", "%1:_(s32) = G_NEW_IDEA %0\n%2:_(s32) = G_ADD %1, %1\n");
   await expect(page.getByText(/\d assumptions?/)).toBeVisible();
   await expect(page.locator("summary", { hasText: "no meaning" })).toContainText("G_NEW_IDEA");
-  await paste(page, "%0:_(s32) = G_CONSTANT i32 1\n%0:_(s32) = G_CONSTANT i32 2\n");
-  await expect(explanation(page)).toContainText("not in SSA form");
+  await paste(page, "bb.0:\n%0:_(s32) = G_CONSTANT i32 1\nbb.1:\n%1:_(s32) = G_PHI %1, %bb.1\nG_BR %bb.1\n");
+  await expect(explanation(page)).toContainText("does not match its block's predecessors");
   await paste(page, "#include <stdio.h>\nint main(void) {\n  return 0;\n}\n");
   await expect(page.getByRole("list", { name: "Problems" })).toContainText("clang");
   await expect(explanation(page)).toContainText("Paste LLVM IR or MIR");

@@ -93,6 +93,7 @@ pub fn run(about: &About, matches: &ArgMatches) -> Result<(), Failure> {
     let input = input::read(path, matches, comments)?;
     job.sources = input.sources.clone();
     let chosen = input.document.choose(&arguments::functions(matches))?;
+    let chosen = input.document.of_passes(chosen, &arguments::passes(matches))?;
     let result = job.print(&input.document, &chosen, Reporter::new(&input));
     // The process is about to end, which frees the document faster than dropping it would.
     std::mem::forget(input);

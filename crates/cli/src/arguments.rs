@@ -48,8 +48,7 @@ fn analysis(about: &About) -> Command {
                 .value_parser(["text", "json", "markdown"]),
         )
         .arg(flag("mode", mode_help).value_name("MODE").value_parser(["llvm", "precise"]))
-        .arg(function())
-        .arg(target())
+        .args([function(), pass(), target()])
         .args([crate::link::base(), passed()])
         .args(emit)
         .next_help_heading("Questions")
@@ -105,6 +104,16 @@ pub fn function() -> Arg {
         .action(ArgAction::Append)
 }
 
+pub fn pass() -> Arg {
+    flag("pass", "In a dump, only the passes whose names contain this; may be repeated")
+        .value_name("NAME")
+        .action(ArgAction::Append)
+}
+
+pub fn passes(matches: &ArgMatches) -> Vec<String> {
+    matches.get_many("pass").into_iter().flatten().cloned().collect()
+}
+
 pub fn target() -> Arg {
     flag("target", "The target, such as aarch64 or a triple, if the text does not tell").value_name("TARGET")
 }
@@ -124,13 +133,14 @@ pub fn switch(switch: &Switch) -> Arg {
             .value_name("CHOICE")
             .value_parser(choices.iter().map(|(word, _)| PossibleValue::new(word)).collect::<Vec<_>>()),
         SwitchKind::Number { .. } | SwitchKind::Seed => arg.value_name("N"),
+        SwitchKind::Text => arg.value_name("TEXT"),
         SwitchKind::List => arg.value_name("NAME=VALUE").action(ArgAction::Append),
     }
 }
 
 pub fn options(about: &About, matches: &ArgMatches) -> Result<Options, Error> {
     let mut options = Options::new(about.command)?;
-    for name in about.switches.iter().map(|switch| switch.name).chain(["mode"]) {
+    for name in about.all_switches().map(|switch| switch.name).chain(["mode"]) {
         for value in matches.get_many::<String>(name).into_iter().flatten() {
             options = options.set(name, value)?;
         }

@@ -1,6 +1,7 @@
 //! The Diff tab: the source against the other text or, if there is none, a dump's passes.
 
 use irlens_core::view::{DiffPair, PairDiff, Settings};
+use irlens_core::{Choice, Options};
 use irlens_core::{Diff, Error};
 
 use crate::memo::Memo;
@@ -8,6 +9,7 @@ use crate::page::{
     Comparison, DIFF_PAIR, DIFF_RAW, Job, JobKind, PairCounts, Part, Query, Results, Scene, Stage, TARGET,
     View,
 };
+use crate::page::{DIFF_VERSUS, DIFF_WHY};
 use crate::text::Text;
 use crate::{Progress, check, navigate};
 
@@ -19,8 +21,8 @@ const LONGEST_SEARCH: usize = 2 << 20;
 const PARTS: usize = 64;
 const SHORTEST_PART: usize = 256 << 10;
 
-/// Both texts' revisions, and the settings of the names; None for names as they are written.
-type Key = ([u32; 2], Option<Settings>);
+/// Both texts' revisions, the settings, whether names stay as they are written, and the function that has a twin.
+type Key = ([u32; 2], Settings, bool, Option<String>);
 /// With the user's choice, and the function on show.
 type OpenKey = (Key, Option<usize>, Option<u32>);
 
@@ -44,10 +46,17 @@ impl Comparisons {
         let earlier = self.all.latest().filter(|_| is_same_text);
         let earlier = earlier.and_then(|all| identity(all, choice(&scene.view)?));
 
-        let diff = diff(texts, &scene.view).ok();
+        let (diff, refusal) = diff(texts, &scene.view)
+            .map_or_else(|error| (None, Some(error.to_string())), |diff| (Some(diff), None));
         let pairs = diff.as_ref().map_or(&[][..], Diff::pairs);
-        scene.comparison =
-            self.all.update(&key, || Comparison { is_dump: is_dump(texts), pairs: pairs.into() });
+        scene.comparison = self.all.update(&key, || {
+            progress(Stage::Comparing);
+            let (is_of_compilations, history) =
+                (diff.as_ref().is_some_and(Diff::is_of_compilations), diff.as_ref().and_then(Diff::history));
+            Comparison { is_dump: is_dump(texts), is_of_compilations, pairs: pairs.into(), history, refusal }
+        });
+        let history =
+            self.all.latest().and_then(|all| all.history.as_ref()?.first().map(|touch| touch.pair as usize));
         let Some(diff) = diff.as_ref().filter(|_| !pairs.is_empty()) else { return };
         if let Some(earlier) = earlier.filter(|_| scene.comparison.is_some()) {
             follow(pairs, &earlier, &mut scene.view);
@@ -55,14 +64,16 @@ impl Comparisons {
         let view = &scene.view;
         scene.diff = self.open.update(&(key, choice(view), present(texts, view)), || {
             progress(Stage::Comparing);
-            let open = chosen(diff, texts, view);
+            let open =
+                history.filter(|_| choice(view).is_none()).unwrap_or_else(|| chosen(diff, texts, view));
             (open as u32, shortened(diff.compare(&pairs[open])))
         });
         let mut settings = view.settings.clone();
-        settings
-            .switches
-            .retain(|key, _| [DIFF_RAW, TARGET.name].contains(&&**key) || view.owner(key).0 == view.about());
-        let view = View { tab: view.tab.clone(), settings, ..View::default() };
+        settings.switches.retain(|key, _| {
+            [DIFF_RAW, TARGET.name].contains(&&**key) || view.owner(key).0.on_function() == view.about()
+        });
+        let function = view.function.clone().filter(|_| twin(view).is_some());
+        let view = View { tab: view.tab.clone(), function, settings, ..View::default() };
         scene.job = Some(Job { kind: JobKind::Comparison, revision: query.revision, view });
     }
 }
@@ -84,32 +95,38 @@ pub(super) fn count_some(texts: [&Text; 2], view: &View, done: u32) -> Part {
         PairCounts { raw, renamed }
     };
     let counts: Vec<_> =
-        rest.take_while(within(texts, SHORTEST_PART.max(bytes / PARTS))).map(count).collect();
+        rest.take_while(within(&diff, SHORTEST_PART.max(bytes / PARTS))).map(count).collect();
     let (done, total) = (done + counts.len() as u32, diff.pairs().len() as u32);
     Part { done, total, results: Results { counts, ..Results::default() } }
 }
 
-/// The text of each version of a function.
-fn versions<'t>(texts: [&'t Text; 2], pair: &DiffPair) -> [&'t str; 2] {
-    let later = if is_dump(texts) { texts[0] } else { texts[1] };
-    [(texts[0], pair.before), (later, pair.after)].map(|(text, index)| {
-        let module = &text.document().module;
-        index.map_or("", |index| module.code(module.entries()[index as usize].span))
-    })
-}
-
 /// Holds of pairs until those before have had this many bytes.
-fn within(texts: [&Text; 2], mut room: usize) -> impl FnMut(&&DiffPair) -> bool {
+fn within(diff: &Diff, mut room: usize) -> impl FnMut(&&DiffPair) -> bool {
     move |pair| {
         let has_room = room > 0;
-        room = room.saturating_sub(versions(texts, pair).iter().map(|version| version.len()).sum());
+        room = room.saturating_sub(diff.texts(pair).iter().map(|version| version.len()).sum());
         has_room
     }
 }
 
 fn key(texts: [&Text; 2], view: &View) -> Key {
-    let names = (!view.is_on(DIFF_RAW)).then(|| view.options(view.about()).settings);
-    (texts.map(|text| text.revision), names)
+    (texts.map(|text| text.revision), options(texts, view).settings, view.is_on(DIFF_RAW), twin(view))
+}
+
+/// The function on show, if it is to be compared with another.
+fn twin(view: &View) -> Option<String> {
+    view.function
+        .as_ref()
+        .filter(|_| view.settings.switches.contains_key(DIFF_VERSUS))
+        .map(|it| it.name.clone())
+}
+
+/// The diff's own switches, and those of the names. Questions about a dump wait while there is a second text.
+fn options(texts: [&Text; 2], view: &View) -> Options {
+    let mut options = view.options(view.command());
+    options.settings.switches.retain(|name, _| is_dump(texts) || ![DIFF_WHY, DIFF_VERSUS].contains(&&**name));
+    options.settings.switches.extend(view.options(view.about()).settings.switches);
+    options
 }
 
 fn is_dump(texts: [&Text; 2]) -> bool {
@@ -118,13 +135,11 @@ fn is_dump(texts: [&Text; 2]) -> bool {
 
 fn diff<'t>(texts: [&'t Text; 2], view: &View) -> Result<Diff<'t>, Error> {
     let [source, other] = texts.map(Text::document);
-    let diff = if is_dump(texts) { Diff::of_passes(source) } else { Diff::between(source, other) };
-    if view.is_on(DIFF_RAW) {
-        return Ok(diff.raw());
-    }
-    let names = view.options(view.about());
-    check(&names)?;
-    Ok(diff.with_settings(&names.settings))
+    let (options, other) = (options(texts, view), Some(other).filter(|_| !is_dump(texts)));
+    let chosen = twin(view).filter(|_| other.is_none()).map(Choice::Name);
+    check(&options)?;
+    let diff = Diff::asked(source, other, chosen.as_slice(), &options)?;
+    Ok(if view.is_on(DIFF_RAW) { diff.raw() } else { diff })
 }
 
 fn choice(view: &View) -> Option<usize> {
@@ -159,13 +174,17 @@ fn chosen(diff: &Diff, texts: [&Text; 2], view: &View) -> usize {
         return choice;
     }
     let (function, is_dump) = (present(texts, view), is_dump(texts));
-    let is_present = |pair: &DiffPair| function == if is_dump { pair.after } else { pair.before };
+    let name = view.function.as_ref().map(|function| &function.name);
+    let is_present = |pair: &DiffPair| match diff.is_of_compilations() {
+        true => pair.name.as_ref() == name,
+        false => function == if is_dump { pair.after } else { pair.before },
+    };
     let mut likeliest: Vec<_> = diff.pairs().iter().enumerate().collect();
     likeliest.sort_by_cached_key(|(_, pair)| {
-        let [before, after] = versions(texts, pair);
+        let [before, after] = diff.texts(pair);
         (pair.name.is_none(), before == after, !is_present(pair))
     });
-    let mut has_room = within(texts, LONGEST_SEARCH);
+    let mut has_room = within(diff, LONGEST_SEARCH);
     let mut searched = likeliest.iter().take_while(|(_, pair)| has_room(pair));
     let changed = searched.find(|(_, pair)| diff.compare(pair).renamed.total() > 0);
     changed.or(likeliest.first()).map_or(0, |&(index, _)| index)

@@ -101,6 +101,7 @@ pub(super) fn is_positional(function: &Function, what: &Selected) -> bool {
     match what {
         Selected::Instruction(_) => true,
         Selected::Value(name) if model.arguments.iter().any(|&it| model.value_name(it) == *name) => false,
+        Selected::Value(name) if model.is_mir() => name.contains('@'),
         _ => what.is_numbered() && !model.is_mir(),
     }
 }
@@ -155,7 +156,7 @@ fn on_line(function: &Function, line: u32) -> Option<Selection> {
     let insts = model.insts.values().as_slice();
     let index = insts.partition_point(|inst| inst.span.end <= start);
     if let Some(inst) = insts.get(index).filter(|inst| inst.span.start < end && !inst.span.is_empty()) {
-        let named = inst.result().filter(|&value| model.is_ssa && model[value].name.is_some());
+        let named = inst.result().filter(|&value| model[value].name.is_some());
         let by_name = named.map(|value| Selected::Value(model.value_name(value)));
         return Some(by_name.unwrap_or(Selected::Instruction(index as u32)).into());
     }

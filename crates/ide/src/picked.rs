@@ -18,7 +18,17 @@ pub(super) fn picked(function: &Function, focus: Focus, sources: &Sources) -> Pi
         Place::Block(block) => (Some(Named::Block(block)), model[block].span),
         Place::Inst(inst) => (None, model[inst].opcode_span),
     };
-    let uses = model.mentions.iter().filter(|mention| Some(mention.of) == named && mention.role == Role::Use);
+    let web = focus.place.value().map(|value| function.web_of(value, focus.at)).unwrap_or_default();
+    let is_reached =
+        |of: Named| Some(of) == named || matches!(of, Named::Value(value) if web.reached.contains(&value));
+    let mut uses: Vec<_> =
+        model.mentions.iter().filter(|it| it.role == Role::Use && is_reached(it.of)).collect();
+    uses.dedup_by_key(|mention| mention.span);
+    let uses = uses.into_iter();
+    let reaching = web.reaching.iter().take(MOST_USES).map(|&value| {
+        let place = Place::Value(value).inst(model).map_or(value.into(), Place::Inst);
+        (function.range(model[value].span), Rich::from(function.piece(place)))
+    });
     let listed = uses.clone().take(MOST_USES).map(|mention| {
         let user = inst_at(function, mention.span.start).map(|inst| function.piece(inst.into()));
         (function.range(mention.span), Rich::from(user.unwrap_or(Piece::code(model.source(mention.span)))))
@@ -35,6 +45,8 @@ pub(super) fn picked(function: &Function, focus: Focus, sources: &Sources) -> Pi
         line: function.line(focus.place.span(model).start),
         block: model.block_name(focus.place.block(model)),
         definition: (!definition.is_empty()).then(|| function.range(definition)),
+        reaching: reaching.collect(),
+        has_history: function.pass().is_some() && focus.place.inst(model).is_some(),
         uses: listed.collect(),
         use_count: uses.count() as u32,
         other: focus.other.map(|other| function.range(model[other].span)),

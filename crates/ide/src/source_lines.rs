@@ -34,8 +34,7 @@ pub(super) fn view(function: &Function, highlights: &[Annotation], sources: &Sou
         }
     }
     for (inst, data) in model.insts.iter().filter(|(_, data)| !is_clutter(model.source(data.span))) {
-        let subject =
-            data.result().filter(|_| model.is_ssa).map_or(inst.into(), Place::Value).selected(model);
+        let subject = data.result().map_or(inst.into(), Place::Value).selected(model);
         for number in own_lines(inst.into()) {
             let line = lines.entry(number).or_default();
             line.code.push(function.line(data.span.start));

@@ -1,6 +1,7 @@
 //! What is wrong with a text, what was assumed about it, and what kind of function it is.
 
 use irlens_core::{Diagnostic, Function};
+use irlens_ir::LocalName;
 use irlens_ir::ValueKind;
 
 use crate::faults::MOST_PROBLEMS;
@@ -52,6 +53,7 @@ fn facts(function: &Function) -> Overview {
             true => module.triple().is_none(),
             false => !module.layout_assumptions(model).is_empty(),
         },
+        stage: function.flow().stage().map(|stage| stage.title().into()),
         is_ssa: function.is_ssa(),
         is_unpromoted: function.is_unpromoted(),
         has_debug_info: function.flow().debug_info().declaration().is_some(),
@@ -66,6 +68,7 @@ fn inputs(model: &irlens_ir::Function) -> Vec<(String, String)> {
     let registers = live_ins.map(|name| (format!("${}", name.trim_start_matches('$')), String::new()));
     let values = (model.values.iter())
         .filter(|(_, data)| matches!(data.kind, ValueKind::Argument(_) | ValueKind::Free))
+        .filter(|(_, data)| !matches!(data.name, Some(LocalName::Version(_))))
         .map(|(value, data)| (model.value_name(value), data.ty.to_string()));
     registers.chain(values).take(MOST_INPUTS).collect()
 }

@@ -1,5 +1,6 @@
 //! Reading, followed by every analysis with its explanations, steps and edits.
 
+use irlens_core::Error;
 use irlens_core::view::{About, SwitchKind};
 use irlens_core::{CATALOG, Diff, Document, Edits, Mode, Options, Question, Report};
 
@@ -37,12 +38,15 @@ pub fn analyse(text: &str, effort: Effort) {
         let reports = functions.iter().filter_map(|function| {
             let may_refuse = function.has_errors() || options.about.needs_ssa && !function.is_ssa();
             let report = function.analyse(&options);
-            assert_eq!(report.is_err(), may_refuse, "{options:?}: {:?}", report.as_ref().err());
+            assert!(report.is_ok() || may_refuse, "{options:?}: {:?}", report.as_ref().err());
+            assert!(report.is_err() || !function.has_errors());
             report.ok()
         });
         let edits = reports.filter_map(|report| {
             consult(&report, &names, effort, &mut dice);
-            options.about.emits.map(|_| report.edits().expect("the command rewrites"))
+            let edits = options.about.emits.map(|_| report.edits())?;
+            assert!(matches!(edits, Ok(_) | Err(Error::NotSsa(_))), "{edits:?}");
+            edits.ok()
         });
         let rewritten = document.apply(edits.collect::<Edits>());
         if is_good && effort == Effort::Thorough && rewritten != text {
@@ -75,7 +79,7 @@ fn variants(about: &About, effort: Effort, dice: &mut fastrand::Rng) -> Vec<Opti
                 SwitchKind::Choice(choices) => one_of(dice, choices).map_or("", |choice| choice.0).to_owned(),
                 SwitchKind::Number { max } => dice.u64(..=max.min(12)).to_string(),
                 SwitchKind::Seed => dice.u64(..).to_string(),
-                SwitchKind::List => return options,
+                SwitchKind::List | SwitchKind::Text => return options,
             };
             options.set(switch.name, &value).expect("a switch takes its own values")
         }));

@@ -11,6 +11,10 @@ export type BitFacts = { values: Array<KnownBits>,
  */
 uses: Array<BitsAtUse>,
 /**
+ * What is known of the returned value, over all returns. Null if there is none, or more than one.
+ */
+result: ReturnedBits | null,
+/**
  * Only with the switch `pin`.
  */
 refused_pins?: Array<RefusedPin>, };
@@ -29,9 +33,13 @@ export type BlockCount = { name: string, count: number, };
 
 export type CheckFacts = { blocks: number, instructions: number,
 /**
- * Only in MIR, as is the next.
+ * Only in MIR, as are the next two.
  */
-target?: string | null, without_meaning?: Array<OpcodeCount>, };
+target?: string | null,
+/**
+ * `generic`, `legalized`, `selected`, `out of SSA` or `allocated`.
+ */
+stage?: string, without_meaning?: Array<OpcodeCount>, };
 
 export type CopyOrigin = { "kind": "edge" } & Edge | { "kind": "assume", instruction: number, };
 
@@ -162,6 +170,8 @@ export type PredicateFacts = { order: Array<string>,
 broken_law: [string, string, string] | null, copies: Array<PredicateCopy>, };
 
 export type RefusedPin = { pin: string, cause: string, };
+
+export type ReturnedBits = { bits: string, };
 
 export type RunFacts = {
 /**

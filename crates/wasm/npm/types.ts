@@ -11,6 +11,8 @@ export interface Options {
   target?: string;
   /** Only this function: its name, or its index among the text's functions. */
   function?: string | number;
+  /** In a dump, only the passes whose names contain this. */
+  pass?: string;
   /** The command's switches, by their names on the command line. A list switch takes an array. */
   switches?: Record<string, string | number | boolean | string[]>;
 }
@@ -31,7 +33,7 @@ export type Question =
 export interface Answer<C extends Command> {
   version: 1;
   functions: (Named & Facts[C])[];
-  /** The functions that have errors, or are not in the SSA form that the command needs. */
+  /** The functions that have errors, or a PHI that does not match its predecessors. */
   refused: { name: string; reason: string }[];
   /** Only `check` lists assumptions. */
   diagnostics: Diagnostic[];
@@ -76,6 +78,10 @@ export interface Operand {
 export interface Diff {
   version: 1;
   functions: FunctionDiff[];
+  /** Of two dumps, or with the switch `versus`: the first pass after which each function differs, if any. */
+  divergences?: { name: string; pass: string | null }[];
+  /** With the switch `why`: what passes did to the instruction. */
+  history?: { name: string; pass: string | null; fate: "made" | "changed" | "moved" | "removed"; line: DiffLine }[];
 }
 
 export interface FunctionDiff {
@@ -85,6 +91,10 @@ export interface FunctionDiff {
   raw: LineCounts;
   renamed: LineCounts;
   hunks: DiffLine[][];
+  /** The switch of each kind of difference that was left out. */
+  left_out: string[];
+  /** Of two dumps, the one that alone has this pass. */
+  only_in: "before" | "after" | null;
 }
 
 export interface LineCounts {

@@ -82,12 +82,12 @@ pub fn like(text: String, instruction: JsValue, options: JsValue) -> Result<JsVa
 /// What changed between two texts or, without a second, from pass to pass in a dump.
 #[wasm_bindgen]
 pub fn diff(before: String, after: Option<String>, options: JsValue) -> Result<JsValue, JsError> {
-    let request = Request::new("rename", options)?;
+    let request = Request::new("diff", options)?;
     let before = request.read_whole(before)?;
     let after = after.map(|text| request.read_whole(text)).transpose()?;
-    let diff = after.as_ref().map_or_else(|| Diff::of_passes(&before), |after| Diff::between(&before, after));
-    let functions = diff.choose(request.function.as_slice())?.named_by(&request.options)?.json();
-    to_js(&json!({ "version": JSON_VERSION, "functions": functions }))
+    let diff = Diff::asked(&before, after.as_ref(), request.function.as_slice(), &request.options)?;
+    let pairs = diff.pairs_of(request.pass.as_slice())?.into_iter();
+    to_js(&diff.whole_json(pairs.map(|pair| Diff::pair_json(pair, &diff.compare(pair))).collect()))
 }
 
 fn of_one_function(

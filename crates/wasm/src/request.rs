@@ -14,6 +14,7 @@ struct Given {
     mode: Option<String>,
     target: Option<String>,
     function: Option<Choice>,
+    pass: Option<String>,
     switches: Option<BTreeMap<String, Value>>,
 }
 
@@ -21,6 +22,7 @@ pub struct Request {
     pub options: Options,
     target: Option<String>,
     pub function: Option<Choice>,
+    pub pass: Option<String>,
 }
 
 /// Goes through JSON, because serde-wasm-bindgen alone would not notice a misspelt field.
@@ -44,7 +46,7 @@ impl Request {
                 };
             }
         }
-        Ok(Request { options, target: given.target, function: given.function })
+        Ok(Request { options, target: given.target, function: given.function, pass: given.pass })
     }
 
     pub fn read(&self, text: String) -> Result<Document, JsError> {
@@ -62,16 +64,20 @@ impl Request {
         Ok(document)
     }
 
+    fn chosen(&self, document: &Document) -> Result<Vec<usize>, JsError> {
+        Ok(document.of_passes(document.choose(self.function.as_slice())?, self.pass.as_slice())?)
+    }
+
     pub fn functions<'d>(
         &self,
         document: &'d Document,
     ) -> Result<impl Iterator<Item = Function<'d>> + use<'d>, JsError> {
-        let chosen = document.choose(self.function.as_slice())?;
+        let chosen = self.chosen(document)?;
         Ok(chosen.into_iter().filter_map(|index| document.function(index)))
     }
 
     pub fn only_function<'d>(&self, document: &'d Document) -> Result<Function<'d>, JsError> {
-        match document.choose(self.function.as_slice())?[..] {
+        match self.chosen(document)?[..] {
             [_, _, ..] => {
                 Err(JsError::new("the text has several functions; choose one with the option `function`"))
             }

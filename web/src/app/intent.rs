@@ -25,6 +25,10 @@ pub enum Intent {
     TogglePlay,
     ToggleSwitches,
     ToggleUses,
+    /// Opens the Diff tab on the passes that touched the instruction on this line, from 1.
+    AskHistory(u32),
+    /// Sets or clears one of the diff's switches that decide which pairs there are to choose from.
+    AskDiff(&'static str, String),
     /// Puts the cursor on a part of a text.
     GoTo(Side, Range),
     UndoRewrite,

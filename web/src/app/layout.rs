@@ -157,6 +157,8 @@ impl App {
                         open={shown.diff.clone()}
                         choice={view.settings.switches.get(DIFF_PAIR).and_then(|pair| pair.parse::<u64>().ok())}
                         is_raw={view.is_on(DIFF_RAW)}
+                        about={view.command()}
+                        settings={view.options(view.command()).settings}
                         preferences={self.preferences}
                         dispatch={self.dispatch.clone()}
                     />
@@ -229,7 +231,9 @@ impl App {
                 <ui::RunPane status={shown.status.clone()} outcome={shown.run.clone()} settings={view.settings.clone()} {dispatch} />
             },
             Pane::Rewrite => {
-                html!(<ui::RewritePane diff={shown.rewrite.clone()} about={view.about()} {dispatch} />)
+                let is_unsafe =
+                    view.about().needs_ssa && shown.status.facts.as_ref().is_some_and(|facts| !facts.is_ssa);
+                html!(<ui::RewritePane diff={shown.rewrite.clone()} about={view.about()} {is_unsafe} {dispatch} />)
             }
             pane @ (Pane::Graph | Pane::Dominators) => html! {
                 <ui::GraphPane

@@ -17,6 +17,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
 use irlens_core::view::{Action, Selected};
+use irlens_ide::page::DIFF_WHY;
 use irlens_ide::page::Edit;
 use irlens_ide::page::{Motion, Move, Pane, Range, Reply, Request, Side, View};
 use yew::prelude::*;
@@ -148,6 +149,11 @@ impl App {
     fn handle(&mut self, intent: Intent) {
         match intent {
             Intent::Tab(tab) => self.change(|view| (view.tab, view.step) = (tab, None)),
+            Intent::AskHistory(line) => self.change(|view| {
+                (view.tab, view.step) = ("diff".into(), None);
+                view.ask_diff(DIFF_WHY, line.to_string());
+            }),
+            Intent::AskDiff(switch, value) => self.change(|view| view.ask_diff(switch, value)),
             Intent::Pane(pane) => self.change(|view| view.pane = Some(pane)),
             Intent::Act(action) => self.act(action),
             Intent::Unset(switch) => self.change(|view| drop(view.settings.switches.remove(&switch))),

@@ -137,7 +137,13 @@ fn underline(problem: &Problem) -> Option<editor::Problem> {
 fn selection_marks(picked: &Picked) -> Vec<Mark> {
     let text = |class| move |&range| Mark::Text { range, class };
     (picked.uses.iter().map(|(range, _)| range).map(text("selected-use")))
-        .chain(picked.definition.iter().map(text("selected-definition")))
+        .chain(
+            picked
+                .definition
+                .iter()
+                .chain(picked.reaching.iter().map(|(range, _)| range))
+                .map(text("selected-definition")),
+        )
         .chain(picked.other.iter().map(text("selected-other")))
         .chain([Mark::Line { line: picked.line, class: "selected-line" }])
         .collect()

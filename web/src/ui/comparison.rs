@@ -2,11 +2,15 @@
 
 use std::rc::Rc;
 
+use irlens_core::source::tidy;
+use irlens_core::view::{About, DiffCounts, Settings, Switch, SwitchKind, Touch};
 use irlens_core::view::{DiffPair, PairDiff};
 use irlens_ide::page::{Comparison, DIFF_PAIR, DIFF_RAW, Results};
+use irlens_ide::page::{DIFF_VERSUS, DIFF_WHY};
 use yew::prelude::*;
 
 use super::choices::{Choice, Choices};
+use super::{DialogButton, value_of};
 use super::{diff, is_checked, rich};
 use crate::app::{Dispatch, Intent, Preferences};
 
@@ -19,6 +23,9 @@ pub struct ComparisonProps {
     /// The pair that was asked for, which a link may get wrong.
     pub choice: Option<u64>,
     pub is_raw: bool,
+    /// The diff's own switches.
+    pub about: &'static About,
+    pub settings: Settings,
     pub preferences: Preferences,
     pub dispatch: Dispatch,
 }
@@ -29,10 +36,15 @@ pub fn ComparisonView(props: &ComparisonProps) -> Html {
     let hides_unchanged = use_state_eq(|| false);
     let choices =
         use_memo((comparison.clone(), results.clone(), *hides_unchanged), |(comparison, results, hides)| {
-            let all = (0..comparison.pairs.len()).map(|index| choice(index, comparison, results));
-            all.filter(|choice| !(*hides && choice.is_faint)).collect::<Vec<_>>()
+            rows(comparison, results)
+                .into_iter()
+                .filter(|choice| !(*hides && choice.is_faint))
+                .collect::<Vec<_>>()
         });
-    let Some(pair) = comparison.pairs.get(open.0 as usize) else { return invitation() };
+    let pair = comparison.pairs.get(open.0 as usize);
+    if pair.is_none() && comparison.refusal.is_none() {
+        return html!(<div class="scrolling">{invitation()} if comparison.is_dump { {questions(props)} }</div>);
+    }
     let on_choose = dispatch.reform(|index: u32| Intent::set(DIFF_PAIR, index.to_string()));
     let (hide, changed) =
         (hides_unchanged.setter(), results.counts.iter().filter(|counts| counts.renamed.total() > 0).count());
@@ -45,40 +57,116 @@ pub fn ComparisonView(props: &ComparisonProps) -> Html {
                         {format!("Changed only ({changed} of {})", results.counts.len())}
                     </label>
                 </div>
-                <Choices label={if comparison.is_dump { "Passes" } else { "Functions" }} {choices} chosen={open.0} {on_choose} />
+                if comparison.is_dump { {questions(props)} }
+                if comparison.history.as_ref().is_some_and(Vec::is_empty) {
+                    <p class="remark" role="status">{"No pass in the dump made, changed or removed such an instruction."}</p>
+                }
+                <Choices label={if comparison.is_dump || comparison.is_of_compilations { "Passes" } else { "Functions" }} {choices} chosen={open.0} {on_choose} />
             </div>
             <div class="changes">
-                {bar(props, pair)}
-                if let Some(missing) = props.choice.filter(|&choice| choice >= comparison.pairs.len() as u64) {
-                    <p class="remark" role="alert">{format!("There is no pair {missing}, so another is shown.")}</p>
-                }
-                if open.1.has_errors { <p class="remark">{"One version has errors, so its text is compared as it is written."}</p> }
-                if open.1.hunks.is_empty() {
-                    <p class="remark">{if open.1.raw.total() > 0 { "No change but in names and numbering." } else { "No change." }}</p>
-                } else {
-                    {diff::hunks(&open.1, props.preferences.prefers_unified)}
-                }
+                if let Some(refusal) = &comparison.refusal { <p class="remark" role="alert">{rich::message(refusal)}</p> }
+                {pair.map(|pair| changes(props, pair))}
             </div>
         </div>
     }
 }
 
-fn choice(index: usize, all: &Comparison, results: &Results) -> Choice {
-    let (pair, renamed) = (&all.pairs[index], results.counts.get(index).map(|counts| counts.renamed));
-    let is_faint = renamed.is_none_or(|renamed| renamed.total() == 0);
-    let note = match renamed {
-        None => "not counted".into(),
-        Some(_) if is_faint => "unchanged".into(),
-        Some(renamed) => format!("−{} +{}", renamed.removed, renamed.added),
+fn changes(props: &ComparisonProps, pair: &DiffPair) -> Html {
+    let ComparisonProps { comparison, open, about, .. } = props;
+    let left_out: Vec<_> =
+        open.1.left_out.iter().filter_map(|name| Some(about.switch(name)?.label)).collect();
+    html! {
+        <>
+            {bar(props, pair)}
+            if let Some(missing) = props.choice.filter(|&choice| choice >= comparison.pairs.len() as u64) {
+                <p class="remark" role="alert">{format!("There is no pair {missing}, so another is shown.")}</p>
+            }
+            if open.1.has_errors {
+                <p class="remark">{"One version has errors, so its text is compared as it is written."}</p>
+            }
+            if open.1.follows_loop_pass { <p class="remark">{PairDiff::AFTER_LOOP_PASS}</p> }
+            if !left_out.is_empty() { <p class="remark faint">{format!("Left out: {}.", left_out.join(", "))}</p> }
+            if open.1.hunks.is_empty() {
+                <p class="remark">{if open.1.raw.total() > 0 && left_out.is_empty() { "No change but in names and numbering." } else { "No change." }}</p>
+            } else {
+                {diff::hunks(&open.1, props.preferences.prefers_unified)}
+            }
+        </>
+    }
+}
+
+/// The fields that ask about one text.
+fn questions(ComparisonProps { about, settings, dispatch, .. }: &ComparisonProps) -> Html {
+    let field = |(name, placeholder): (&'static str, &'static str)| {
+        let switch = about.switch(name)?;
+        let onchange = dispatch.reform(move |change: Event| Intent::AskDiff(name, value_of(change)));
+        Some(html! {
+            <label title={switch.help}>{switch.label}
+                <input type="search" spellcheck="false" autocomplete="off" {placeholder} {onchange} value={settings.value(switch).to_owned()} />
+            </label>
+        })
     };
-    let has_one_function =
-        all.pairs.first().map(|first| &first.name) == all.pairs.last().map(|last| &last.name);
-    let title = pair.pass.clone().filter(|_| all.is_dump && has_one_function).unwrap_or_else(|| pair.title());
-    Choice { index: index as u32, title, alias: pair.name.clone().unwrap_or_default(), note, is_faint }
+    let fields = [(DIFF_WHY, "a line number, or some text"), (DIFF_VERSUS, "another function")];
+    html!(<div class="questions">{for fields.into_iter().filter_map(field)}</div>)
+}
+
+/// Every pair, or those that touched the instruction that was asked about.
+fn rows(all: &Comparison, results: &Results) -> Vec<Choice> {
+    let row = |index: usize, note: String, is_faint| {
+        let pair = &all.pairs[index];
+        Choice {
+            index: index as u32,
+            title: pair.title(),
+            alias: pair.name.clone().unwrap_or_default(),
+            note,
+            is_faint,
+        }
+    };
+    if let Some(history) = &all.history {
+        let note = |touches: &[Touch]| {
+            let more =
+                if touches.len() > 1 { format!(" and {} more", touches.len() - 1) } else { String::new() };
+            format!("{} {}{more}", touches[0].fate, tidy(&touches[0].line.text))
+        };
+        return history
+            .chunk_by(|a, b| a.pair == b.pair)
+            .map(|own| row(own[0].pair as usize, note(own), false))
+            .collect();
+    }
+    let mut parted = None;
+    let counted =
+        |(index, pair): (usize, &'_ DiffPair)| match results.counts.get(index).map(|counts| counts.renamed) {
+            None => row(index, "not counted".into(), true),
+            Some(renamed) if renamed.total() == 0 => row(index, "unchanged".into(), true),
+            Some(DiffCounts { removed, added }) => {
+                let is_first =
+                    all.is_of_compilations && parted.replace(pair.name.clone()) != Some(pair.name.clone());
+                row(
+                    index,
+                    format!("−{removed} +{added}{}", if is_first { ", where they part" } else { "" }),
+                    false,
+                )
+            }
+        };
+    all.pairs.iter().enumerate().map(counted).collect()
+}
+
+/// A box for each kind of difference that can be left out.
+fn shown_kinds(ComparisonProps { about, settings, dispatch, .. }: &ComparisonProps) -> Html {
+    let (about, settings, dispatch) = (*about, settings.clone(), dispatch.clone());
+    let content = move |_| {
+        let kind = |switch: &'static Switch| {
+            let onchange = dispatch
+                .reform(|change| Intent::set(switch.name, if is_checked(change) { "on" } else { "off" }));
+            html!(<label title={switch.help}><input type="checkbox" checked={settings.is_on(switch)} {onchange} />{switch.label}</label>)
+        };
+        html!(<div class="kinds">{for about.switches.iter().filter(|it| it.kind == SwitchKind::Toggle).map(kind)}</div>)
+    };
+    html!(<DialogButton label="Show differences in" face={html!({"Show…"})} content={Callback::from(content)} />)
 }
 
 fn bar(
-    &ComparisonProps { ref open, is_raw, preferences, ref dispatch, .. }: &ComparisonProps,
+    props @ &ComparisonProps { ref open, is_raw, preferences, ref dispatch, .. }: &ComparisonProps,
     pair: &DiffPair,
 ) -> Html {
     let layout = |prefers_unified: bool, label: &str| {
@@ -95,6 +183,7 @@ fn bar(
                 if !is_raw { <span class="faint">{" · under stable names "}</span>{diff::counts(open.1.renamed)} }
             </span>
             <label><input type="checkbox" checked={!is_raw} onchange={rename} />{"Stable names"}</label>
+            if !is_raw { {shown_kinds(props)} }
             <div class="segments" role="radiogroup" aria-label="Layout">{layout(false, "Side by side")}{layout(true, "Unified")}</div>
         </div>
     }
@@ -106,7 +195,8 @@ fn invitation() -> Html {
             <h2>{"See only what changed"}</h2>
             <p>{"Put the version from before a change in the first editor, and the one from after it in the second. \
                 Functions are matched by name, and renumbered values and blocks make no difference."}</p>
-            <p>{rich::message("Or leave the second empty, and paste a `-print-after-all` dump into the first, to see what each pass did.")}</p>
+            <p>{rich::message("Or leave the second empty, and paste a `-print-after-all` dump into the first, to see what each pass did. \
+                With a dump in each, you see the pass at which the two compilations part.")}</p>
         </div>
     }
 }

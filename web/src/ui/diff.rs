@@ -82,17 +82,21 @@ fn differing(line: &str, other: &str) -> std::ops::Range<usize> {
 pub struct RewriteProps {
     pub diff: Rc<PairDiff>,
     pub about: &'static About,
+    /// The text is not in SSA form, which the rewrite needs.
+    pub is_unsafe: bool,
     pub dispatch: Dispatch,
 }
 
 #[function_component]
-pub fn RewritePane(RewriteProps { diff, about, dispatch }: &RewriteProps) -> Html {
+pub fn RewritePane(RewriteProps { diff, about, is_unsafe, dispatch }: &RewriteProps) -> Html {
     let command = about.command;
     let apply = dispatch.reform(move |_| Intent::Act(Action::Rewrite { command: command.into() }));
     html! {
         <>
             <div class="pane-bar">
-                if diff.hunks.is_empty() {
+                if *is_unsafe {
+                    <span class="faint">{"This function has left SSA form, so no rewrite of it is safe."}</span>
+                } else if diff.hunks.is_empty() {
                     <span class="faint">{"The rewrite changes nothing in this function."}</span>
                 } else {
                     {counts(diff.renamed)}

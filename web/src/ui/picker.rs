@@ -62,12 +62,12 @@ fn title(listed: &Listed, form: usize) -> String {
     format!("@{}", listed.demangled.as_ref().map_or(&listed.function.name, |forms| &forms[form]))
 }
 
-/// `MIR · AArch64 · SSA`.
+/// `MIR · AArch64 · selected`.
 fn kind(facts: &Overview) -> String {
-    let form = if facts.is_ssa { "SSA" } else { "not SSA" };
-    match (facts.language, &facts.target) {
-        (Language::Ir, _) => "LLVM IR".into(),
-        (_, Some(target)) => format!("MIR · {target} · {form}"),
-        (_, None) => format!("MIR · {form}"),
-    }
+    let language = if facts.language == Language::Ir { "LLVM IR" } else { "MIR" };
+    [Some(language), facts.target.as_deref(), facts.stage.as_deref()]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ")
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use irlens_core::view::{Range, Rich};
 use irlens_core::view::{Selected, Selection};
 use irlens_ide::page::{Pane, Picked, Side};
 use yew::prelude::*;
@@ -36,9 +37,24 @@ pub fn SelectionBar(
     };
     let set_bit = refine(|selection, bit| selection.bit = bit.parse().ok());
     let set_other = refine(|selection, name| {
-        let sigil = if name.starts_with('%') { "" } else { "%" };
+        let sigil = if name.starts_with(['%', '$']) { "" } else { "%" };
         selection.other = (!name.is_empty()).then(|| format!("{sigil}{name}"));
     });
+    let line = picked.line;
+    let list = |label: &'static str, rows: &[(Range, Rich)]| {
+        html! {
+            if *shows_uses && !rows.is_empty() {
+                <ul class="uses scrolling" aria-label={label}>
+                    for &(range, ref user) in rows {
+                        <li><button type="button" class="row" onclick={dispatch.reform(move |_| Intent::GoTo(Side::Source, range))}>
+                            <span class="number">{range.start.line + 1}</span><span class="code">{user.to_string()}</span>
+                            if !picked.reaching.is_empty() { <span class="faint">{if label == "Uses" { "use" } else { "definition" }}</span> }
+                        </button></li>
+                    }
+                </ul>
+            }
+        }
+    };
     let is_unknown = selection.other.is_some() && picked.other.is_none();
     html! {
         <>
@@ -50,6 +66,10 @@ pub fn SelectionBar(
                     <button type="button" class="quiet" title="Go to the definition (F12)"
                         onclick={dispatch.reform(move |_| Intent::GoTo(Side::Source, definition))}>{format!("line {}", picked.line + 1)}</button>
                 }
+                if !picked.reaching.is_empty() {
+                    <button type="button" class="quiet" title="The definitions that reach it" aria-expanded={shows_uses.to_string()}
+                        onclick={dispatch.reform(|_| Intent::ToggleUses)}>{counted(picked.reaching.len(), "definition")}</button>
+                }
                 if picked.use_count > 0 {
                     <button type="button" class="quiet" title="Find uses (Shift F12)" aria-expanded={shows_uses.to_string()}
                         onclick={dispatch.reform(|_| Intent::ToggleUses)}>{counted(picked.use_count, "use")}</button>
@@ -57,6 +77,10 @@ pub fn SelectionBar(
                 if let Some(frame) = picked.chain.last() {
                     <button type="button" class="quiet location" title="Show the source"
                         onclick={dispatch.reform(|_| Intent::Pane(Pane::Source))}>{&frame.label}</button>
+                }
+                if picked.has_history {
+                    <button type="button" class="quiet" title="The passes that made, changed or removed this instruction"
+                        onclick={dispatch.reform(move |_| Intent::AskHistory(line + 1))}>{"Which pass?"}</button>
                 }
                 {children.clone()}
                 <span class="spacer" />
@@ -73,15 +97,8 @@ pub fn SelectionBar(
                 <button type="button" class="quiet" aria-label="Clear the selection" title="Clear the selection (Esc)"
                     onclick={dispatch.reform(|_| Intent::Select(None))}>{"×"}</button>
             </div>
-            if *shows_uses && picked.use_count > 0 {
-                <ul class="uses scrolling" aria-label="Uses">
-                    for &(range, ref user) in &picked.uses {
-                        <li><button type="button" class="row" onclick={dispatch.reform(move |_| Intent::GoTo(Side::Source, range))}>
-                            <span class="number">{range.start.line + 1}</span><span class="code">{user.to_string()}</span>
-                        </button></li>
-                    }
-                </ul>
-            }
+            {list("Definitions", &picked.reaching)}
+            {list("Uses", &picked.uses)}
         </>
     }
 }

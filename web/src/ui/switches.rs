@@ -120,7 +120,7 @@ fn control(switch: &Switch, settings: &Settings, disabled: bool, dispatch: &Disp
                 </>
             }
         }
-        SwitchKind::List => html! {
+        SwitchKind::List | SwitchKind::Text => html! {
             <label>
                 {label}
                 <textarea rows={typed.split('\n').count().min(5).to_string()} placeholder="%name=value" spellcheck="false"

@@ -8,11 +8,13 @@ use std::process::ExitCode;
 
 use clap::{ArgAction, ArgMatches, Command, value_parser};
 use irlens_core::view::{About, DiffPair, PairDiff};
-use irlens_core::{Diff, JSON_VERSION, Severity};
+use irlens_core::view::{Switch, SwitchKind};
+use irlens_core::{Diff, Severity};
 use rayon::prelude::*;
 
 use self::printer::Printer;
 use crate::arguments::{self, file, flag};
+use crate::diagnostics;
 use crate::diagnostics::Reporter;
 use crate::input::{self, Comments, Input};
 use crate::paint::Painter;
@@ -42,11 +44,7 @@ pub fn command(about: &About) -> Command {
         )
         .arg(toggle("raw", "Compare the text as it is written").conflicts_with("mode"))
         .arg(arguments::function())
-        .arg(
-            flag("pass", "Only the passes whose names contain this; may be repeated")
-                .value_name("NAME")
-                .action(ArgAction::Append),
-        )
+        .arg(arguments::pass())
         .arg(toggle("stat", "Only list the changed lines' counts, raw and renamed").conflicts_with("format"))
         .arg(toggle("side-by-side", "Show two columns").short('y').conflicts_with_all(["format", "stat"]))
         .arg(count("width", "The width of both columns together").short('W').default_value("160"))
@@ -57,7 +55,7 @@ pub fn command(about: &About) -> Command {
         )
         .arg(arguments::target())
         .next_help_heading("Switches")
-        .args(about.switches.iter().map(arguments::switch))
+        .args(about.all_switches().map(arguments::switch))
 }
 
 pub fn run(about: &'static About, matches: &ArgMatches) -> Result<ExitCode, Failure> {
@@ -76,33 +74,38 @@ fn compare(about: &'static About, matches: &ArgMatches) -> Result<ExitCode, Fail
     warn_of_idle_flags(about, matches);
     let inputs = paths.par_iter().map(|path| input::read(path, matches, Comments::Matter));
     let inputs = inputs.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
-    let diff = match inputs.get(1) {
-        Some(after) => Diff::between(&inputs[0].document, &after.document),
-        None => Diff::of_passes(&inputs[0].document),
-    };
+    let (options, passes) = (arguments::options(about, matches)?, arguments::passes(matches));
+    let after = inputs.get(1).map(|input| &input.document);
+    let diff = Diff::asked(&inputs[0].document, after, &arguments::functions(matches), &options)?;
     if diff.pairs().is_empty() {
         inputs[0].document.check_outline()?;
         return Err(Failure::Usage(
-            "give two files, or one dump with several copies of a function, as `-print-after-all` prints"
-                .into(),
+            "give two files, or one with several copies of a function, as `-print-after-all` prints".into(),
         ));
     }
-    let diff = diff.choose(&arguments::functions(matches))?;
-    let diff = diff
-        .named_by(&arguments::options(about.on_function(), matches)?)?
-        .context(number(matches, "unified"));
+    let diff = diff.context(number(matches, "unified"));
     let diff = if matches.get_flag("raw") { diff.raw() } else { diff };
-    let found: Vec<_> = chosen_passes(diff.pairs(), matches)?
-        .into_par_iter()
-        .map(|pair| (pair, diff.compare(pair)))
-        .collect();
-
-    let has_errors = show_errors(&inputs, &found);
     let mut printer = Printer { out: output::open(), painter: Painter::for_standard_output() };
-    if arguments::wants_json(matches) {
-        let functions: Vec<_> = found.iter().map(|(pair, diff)| Diff::pair_json(pair, diff)).collect();
-        writeln!(printer.out, "{}", serde_json::json!({ "version": JSON_VERSION, "functions": functions }))?;
-    } else if matches.get_flag("stat") {
+    let (is_json, is_stat) = (arguments::wants_json(matches), matches.get_flag("stat"));
+    if let Some(history) = (!is_json).then(|| diff.history()).flatten() {
+        printer.history(diff.pairs(), &history)?;
+        printer.out.flush()?;
+        return Ok(ExitCode::from(u8::from(!history.is_empty())));
+    }
+    let shows_partings = diff.is_of_compilations() && !is_json && !is_stat && passes.is_empty();
+    let found: Vec<_> = if shows_partings {
+        let functions = Vec::from_iter(diff.compilations());
+        let partings: Vec<_> = functions.par_iter().map(|pairs| diff.parting(pairs)).collect();
+        printer.partings(diff.pairs(), &functions, &partings)?;
+        partings.into_iter().flatten().collect()
+    } else {
+        diff.pairs_of(&passes)?.into_par_iter().map(|pair| (pair, diff.compare(pair))).collect()
+    };
+    let has_errors = show_errors(&inputs, &found);
+    if is_json {
+        let functions = found.iter().map(|(pair, diff)| Diff::pair_json(pair, diff)).collect();
+        writeln!(printer.out, "{}", diff.whole_json(functions))?;
+    } else if is_stat {
         printer.counts(&found)?;
     } else {
         printer.changes(
@@ -112,13 +115,35 @@ fn compare(about: &'static About, matches: &ArgMatches) -> Result<ExitCode, Fail
         )?;
     }
     printer.out.flush()?;
-    let differs = found.iter().any(|(_, diff)| !diff.hunks.is_empty());
+    if !is_json {
+        note_what_is_left_out(about, &found);
+    }
+    let is_unpaired = shows_partings && diff.pairs().iter().any(|pair| pair.versions().contains(&None));
+    let differs = is_unpaired || found.iter().any(|(_, diff)| !diff.hunks.is_empty());
     Ok(ExitCode::from(if has_errors { TROUBLE } else { differs.into() }))
+}
+
+fn note_what_is_left_out(about: &About, found: &[(&DiffPair, PairDiff)]) {
+    let is_left_out =
+        |switch: &&Switch| found.iter().any(|(_, diff)| diff.left_out.iter().any(|name| name == switch.name));
+    let kinds: Vec<_> = about
+        .switches
+        .iter()
+        .filter(is_left_out)
+        .map(|it| format!("{} (--{}=on)", it.label, it.name))
+        .collect();
+    if !kinds.is_empty() {
+        diagnostics::show_plain_note(&format!("differences were left out in: {}", kinds.join(", ")));
+    }
 }
 
 fn warn_of_idle_flags(about: &About, matches: &ArgMatches) {
     if matches.get_flag("raw") {
-        arguments::warn_if_given(matches, about.switches.iter().map(|switch| switch.name), "with `--raw`");
+        arguments::warn_if_given(
+            matches,
+            about.all_switches().filter(|it| it.kind != SwitchKind::Text).map(|it| it.name),
+            "with `--raw`",
+        );
     }
     if matches.get_flag("stat") {
         arguments::warn_if_given(matches, ["unified"], "with `--stat`");
@@ -130,17 +155,6 @@ fn warn_of_idle_flags(about: &About, matches: &ArgMatches) {
 
 fn number(matches: &ArgMatches, name: &str) -> usize {
     *matches.get_one(name).expect("the flag has a default")
-}
-
-fn chosen_passes<'a>(pairs: &'a [DiffPair], matches: &ArgMatches) -> Result<Vec<&'a DiffPair>, Failure> {
-    let wanted: Vec<&String> = matches.get_many("pass").into_iter().flatten().collect();
-    let is_of = |pair: &DiffPair, name: &str| {
-        pair.pass.as_ref().is_some_and(|pass| pass.to_lowercase().contains(&name.to_lowercase()))
-    };
-    if let Some(missing) = wanted.iter().find(|name| !pairs.iter().any(|pair| is_of(pair, name))) {
-        return Err(Failure::Usage(format!("there is no pass `{missing}` to compare")));
-    }
-    Ok(pairs.iter().filter(|pair| wanted.is_empty() || wanted.iter().any(|name| is_of(pair, name))).collect())
 }
 
 /// Shows the errors of the texts, and of the functions that had to be compared as written.

@@ -1,8 +1,10 @@
 //! A diff as people read it: counts, one column, or two.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use irlens_core::view::Touch;
 use irlens_core::view::{DiffCounts, DiffHunk, DiffLine, DiffPair, PairDiff};
 
 use crate::input::Input;
@@ -34,6 +36,54 @@ impl<W: Write> Printer<W> {
         row(total(|diff| diff.raw), total(|diff| diff.renamed), "in all")
     }
 
+    pub fn history(&mut self, pairs: &[DiffPair], touches: &[Touch]) -> io::Result<()> {
+        if touches.is_empty() {
+            return writeln!(self.out, "No pass in the dump made, changed or removed such an instruction.");
+        }
+        touches.iter().try_for_each(|Touch { pair, fate, line }| {
+            let number = line.after.or(line.before).unwrap_or(0);
+            let title = self.painter.styled(Style::new().bold(), pairs[*pair as usize].title());
+            writeln!(self.out, "{title} {fate} it\n{number:>8}  {}", line.text)
+        })
+    }
+
+    /// What only one of two compilations has, and where each function's two versions first differ.
+    pub fn partings(
+        &mut self,
+        all: &[DiffPair],
+        functions: &[&[DiffPair]],
+        partings: &[Option<(&DiffPair, PairDiff)>],
+    ) -> io::Result<()> {
+        for (side, which) in [(0, "first"), (1, "second")] {
+            let passes =
+                all.iter().filter(|pair| pair.only_in == Some(side)).filter_map(|pair| pair.pass.as_deref());
+            let lone = all.iter().filter(|pair| pair.versions()[usize::from(1 - side)].is_none());
+            let lone = lone
+                .filter_map(|pair| Some(format!("@{}", pair.short_name.as_ref().or(pair.name.as_ref())?)));
+            let mut seen = HashSet::new();
+            for name in passes
+                .map(|pass| pass.trim_start_matches("After ").to_owned())
+                .chain(lone)
+                .filter(|it| seen.insert(it.clone()))
+            {
+                writeln!(self.out, "Only in the {which}: {name}")?;
+            }
+        }
+        for (pairs, parting) in functions.iter().zip(partings) {
+            let function = DiffPair { pass: None, only_in: None, ..pairs[0].clone() }.title();
+            match parting.as_ref().map(|(pair, _)| pair.pass.as_deref()) {
+                Some(Some(pass)) => writeln!(
+                    self.out,
+                    "{function}: they first differ {}",
+                    pass.replacen("After", "after", 1)
+                )?,
+                Some(None) => writeln!(self.out, "{function}: they differ")?,
+                None => writeln!(self.out, "{function}: they never differ")?,
+            }
+        }
+        Ok(())
+    }
+
     pub fn changes(
         &mut self,
         inputs: &[Input],
@@ -56,6 +106,16 @@ impl<W: Write> Printer<W> {
                     "{}",
                     self.painter
                         .styled(Style::new().dimmed(), format_args!("{} changed nothing", pair.title()))
+                )?;
+            }
+            if diff.follows_loop_pass {
+                writeln!(
+                    self.out,
+                    "{}",
+                    self.painter.styled(
+                        Style::new().dimmed(),
+                        format_args!("{}. {}", pair.title(), PairDiff::AFTER_LOOP_PASS)
+                    )
                 )?;
             }
             for hunk in &diff.hunks {

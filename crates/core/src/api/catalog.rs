@@ -13,7 +13,7 @@ macro_rules! commands {
         #[doc(hidden)]
         pub static CATALOG: &[&About] = &[$(&crate::$module::ABOUT,)* $(&crate::$of_pairs::ABOUT),*];
 
-        /// None for a command on pairs. The function must have no errors, and be in SSA form if the command needs that.
+        /// None for a command on pairs. The function must have no errors, nor a broken PHI if the command needs SSA form.
         pub(super) fn run<'a>(about: &About, cx: &'a Context<'a>, settings: &'a Settings) -> Option<Box<dyn Analysis + 'a>> {
             let imitates_llvm = settings.mode == Mode::Llvm && about.imitates.is_some();
             let cx = if imitates_llvm { cx.with_llvm_sizes() } else { cx };

@@ -8,7 +8,7 @@ pub enum Error {
     Usage(String),
     /// The text or the function has errors, or is past a limit.
     Input(String),
-    /// The analysis needs SSA form, and the function is not in it.
+    /// A rewrite needs the text to be in SSA form, or a PHI does not match its predecessors.
     NotSsa(String),
 }
 

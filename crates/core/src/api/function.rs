@@ -145,8 +145,9 @@ impl<'d> Function<'d> {
                 options.about.command
             )));
         }
-        let analysis = catalog::run(options.about, &self.cx, &options.settings)
-            .expect("options are never of a command on pairs");
+        let analysis = catalog::run(options.about, &self.cx, &options.settings).ok_or_else(|| {
+            Error::Usage(format!("`{}` compares two texts, and is no analysis of one", options.about.command))
+        })?;
         if let Some(Unused { entry, flaw }) = analysis.unused_settings().iter().find(|it| it.flaw.is_invalid)
         {
             return Err(Error::Usage(format!(

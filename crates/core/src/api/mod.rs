@@ -15,6 +15,7 @@ mod report;
 mod shared;
 #[cfg(test)]
 mod tests;
+mod web;
 
 pub use self::catalog::CATALOG;
 pub use self::diagnostic::{Diagnostic, Severity};

@@ -17,9 +17,10 @@ pub struct Options {
 }
 
 impl Options {
-    /// The analysis that the command line calls `command`, such as `known-bits`, in precise mode.
+    /// The analysis that the command line calls `command`, such as `known-bits`, in precise mode. Those of
+    /// `diff` are for a [`Diff`](crate::Diff).
     pub fn new(command: &str) -> Result<Options, Error> {
-        let analyses = || CATALOG.iter().filter(|about| !about.is_on_pairs());
+        let analyses = || CATALOG.iter();
         let about = analyses().find(|about| about.command == command).ok_or_else(|| {
             let known: Vec<_> = analyses().map(|about| about.command).collect();
             Error::Usage(format!("there is no analysis `{command}`; expected one of {}", known.join(", ")))
@@ -37,7 +38,7 @@ impl Options {
     pub fn set(mut self, name: &str, value: &str) -> Result<Options, Error> {
         let refuse =
             |expected: &str| Err(Error::Usage(format!("`{name}` cannot be `{value}`; expected {expected}")));
-        let switch = match (name, value, self.about.switches.iter().find(|switch| switch.name == name)) {
+        let switch = match (name, value, self.about.all_switches().find(|switch| switch.name == name)) {
             ("mode", "llvm", _) => return Ok(self.mode(Mode::Llvm)),
             ("mode", "precise", _) => return Ok(self.mode(Mode::Precise)),
             ("mode", ..) => return refuse("llvm or precise"),
@@ -57,7 +58,11 @@ impl Options {
     /// A sentence for each switch that is set, and that the other settings leave without effect.
     #[doc(hidden)]
     pub fn idle_switches(&self) -> impl Iterator<Item = String> {
-        let set = self.settings.switches.keys().filter_map(|name| self.about.switch(name));
+        let set = self
+            .settings
+            .switches
+            .keys()
+            .filter_map(|name| self.about.all_switches().find(|it| it.name == name));
         set.filter_map(|switch| {
             let need = switch.needs.filter(|need| !need.is_met(&self.settings))?;
             Some(format!("`--{}` has no effect without `{}`", switch.name, need.flag()))

@@ -40,6 +40,22 @@ pub(super) fn choose(functions: &[Option<(&str, usize)>], choices: &[Choice]) ->
     Ok(is_chosen)
 }
 
+/// Keeps what belongs to a pass whose name holds one of these words, in any case. With no words, all is kept.
+pub(super) fn keep_passes<'p, T>(
+    items: &mut Vec<T>,
+    pass: impl Fn(&T) -> Option<&'p str>,
+    wanted: &[String],
+) -> Result<(), Error> {
+    let is_of = |item: &T, word: &String| {
+        pass(item).is_some_and(|pass| pass.to_lowercase().contains(&word.to_lowercase()))
+    };
+    if let Some(missing) = wanted.iter().find(|word| !items.iter().any(|item| is_of(item, word))) {
+        return Err(Error::Usage(format!("there is no pass `{missing}` in the text")));
+    }
+    items.retain(|item| wanted.is_empty() || wanted.iter().any(|word| is_of(item, word)));
+    Ok(())
+}
+
 /// An alias is another name of its function.
 pub(super) fn without_aliases(module: &Module, choices: &[Choice]) -> Vec<Choice> {
     let resolved = |choice: &Choice| match choice {
@@ -76,6 +92,12 @@ impl Document {
         let is_chosen = choose(&functions, &without_aliases(&self.module, choices))
             .map_err(|missing| self.check_outline().err().unwrap_or(missing))?;
         Ok((0..functions.len()).filter(|&index| is_chosen[index]).collect())
+    }
+
+    /// Keeps the copies in a dump whose headings hold one of these words, if any are given.
+    pub fn of_passes(&self, mut indices: Vec<usize>, passes: &[String]) -> Result<Vec<usize>, Error> {
+        let heading = |index: usize| self.module.entries()[index].pass.as_deref();
+        keep_passes(&mut indices, |&index| heading(index), passes).map(|()| indices)
     }
 
     /// The functions in their order, in groups with about this much text each. There is at least one group.

@@ -66,14 +66,14 @@ fn a_phi_must_match_its_predecessors() {
 }
 
 #[test]
-fn mir_that_is_not_ssa_is_read_but_not_run() {
-    let document = Document::read("bb.0:\n  %0:gpr32 = MOVi32imm 1\n  %0:gpr32 = MOVi32imm 2\n");
+fn mir_whose_phi_lacks_an_input_is_read_but_not_run() {
+    let document =
+        Document::read("bb.0:\n  %0:gpr32 = MOVi32imm 1\nbb.1:\n  %1:gpr32 = PHI %1, %bb.1\n  B %bb.1\n");
     let function = document.function(0).unwrap();
     assert!(function.analyse(&Options::new("check").unwrap()).is_ok());
     let refusal = function.analyse(&Options::new("run").unwrap()).err().unwrap();
     expect![
-        "@body is not in SSA form, which `run` needs; \
-             take the MIR from before PHI elimination, such as with `llc -stop-after=finalize-isel`"
+        "@body has a PHI that does not match its block's predecessors, so `run` cannot tell what it gives"
     ]
     .assert_eq(&refusal.to_string());
 }

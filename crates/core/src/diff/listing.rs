@@ -1,28 +1,33 @@
 //! A function's lines as a diff compares them, with a slot for each name of a value or a block.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::iter::Peekable;
 use std::ops::Range;
 
 use irlens_ir::{Function, Named, Role};
 
 use super::hunks::Row;
-use super::numbered::Numbered;
+use super::noise::Noise;
+use super::scanner::{Scanner, Surroundings};
 use super::spelling::Speller;
-use super::things::{self, index_of};
+use super::things::{self, Thing, index_of};
 use crate::context::Context;
-use crate::rename::{Scheme, missing_class};
+use crate::rename::{Hash, Scheme, missing_class};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Listing {
     pub lines: Vec<Line>,
-    /// Of each thing that a slot may name: see [`things::names`].
-    pub names: Vec<String>,
-    pub is_fixed: Vec<bool>,
+    /// What the slots name.
+    pub things: Vec<Thing>,
+    /// For each kind of noise, a hash of the text that was dropped.
+    pub left_out: BTreeMap<Noise, Hash>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Line {
-    number: u32,
+    pub number: u32,
     pub indent: usize,
     /// Without its names.
     pub text: String,
@@ -38,35 +43,53 @@ pub(super) struct Slot {
 }
 
 /// What takes the place of a stretch of the function's text: some text, a slot, and more text.
-struct Patch<'a> {
-    range: Range<usize>,
-    before: Cow<'a, str>,
-    slot: Option<(Named, bool)>,
-    after: &'static str,
+pub(super) struct Patch<'a> {
+    pub range: Range<usize>,
+    pub before: Cow<'a, str>,
+    /// A thing, and whether this defines it.
+    pub slot: Option<(usize, bool)>,
+    pub after: &'static str,
 }
 
 impl<'a> Patch<'a> {
-    fn text(range: Range<usize>, text: impl Into<Cow<'a, str>>) -> Patch<'a> {
+    pub fn text(range: Range<usize>, text: impl Into<Cow<'a, str>>) -> Patch<'a> {
         Patch { range, before: text.into(), slot: None, after: "" }
     }
 }
 
 impl Listing {
-    /// `embedded` is the IR that a MIR function came from.
-    pub fn of(
-        cx: &Context,
-        embedded: Option<&Context>,
-        scheme: Scheme,
-        numbered: &Numbered,
-        first_line: u32,
-    ) -> Listing {
+    pub fn of(cx: &Context, scheme: Scheme, around: Surroundings, first_line: u32) -> Listing {
         let function = cx.function();
-        let mut patches = patches(function, numbered);
-        patches.extend(embedded.map(|ir| references_to_ir(&function.text, ir, scheme)).unwrap_or_default());
-        patches.sort_by_key(|patch| (patch.range.start, patch.range.end));
-        let lines = spell_lines(function, patches, first_line);
-        let (names, is_fixed) = things::names(cx, scheme);
-        Listing { lines, names, is_fixed }
+        let mut listing = Listing { things: things::of(cx, scheme, around.ignored), ..Listing::default() };
+        let (mut scanner, mut patches) = (Scanner::new(Some(cx), around), Vec::new());
+        for line in line_ranges(&function.text) {
+            let start = line.start
+                + if function.is_mir() { slot_index_length(&function.text[line.clone()]) } else { 0 };
+            patches.extend(scanner.scan(&function.text[start..line.end], start, &mut listing));
+        }
+        patches.extend(own_patches(function));
+        patches.sort_by_key(|patch| (patch.range.start, !patch.range.is_empty(), Reverse(patch.range.end)));
+        Listing { lines: spell_lines(function, patches, first_line), ..listing }
+    }
+
+    /// Lines that lie outside the functions.
+    pub fn of_rows(rows: &[Row], around: Surroundings) -> Listing {
+        let (mut listing, mut scanner) = (Listing::default(), Scanner::new(None, around));
+        for (number, text) in rows {
+            let mut patches = scanner.scan(text, 0, &mut listing).into_iter().peekable();
+            let line = spell(text, 0..text.len(), &mut patches, &mut Speller::default());
+            listing.lines.extend((!line.is_empty()).then_some(Line { number: *number, ..line }));
+        }
+        listing
+    }
+
+    pub fn leave_out(&mut self, noise: Noise, text: &str) {
+        let hash = self.left_out.entry(noise).or_default();
+        *hash = hash.text(text.trim_matches([' ', ',']));
+    }
+
+    pub fn names(&self, name: fn(&Thing) -> &String) -> Vec<String> {
+        self.things.iter().map(name).cloned().collect()
     }
 
     pub fn rows<'a>(&self, names: &[String]) -> Vec<Row<'a>> {
@@ -87,20 +110,14 @@ fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
         .scan(0, |start, line| Some(std::mem::replace(start, *start + line.len())..*start))
 }
 
-fn patches<'a>(function: &'a Function, numbered: &'a Numbered) -> Vec<Patch<'a>> {
+fn own_patches(function: &Function) -> Vec<Patch<'_>> {
     let mentions = function.mentions.iter().map(|mention| Patch {
         range: mention.span.range(),
         before: if function.source(mention.span).starts_with('%') { "%" } else { "" }.into(),
-        slot: Some((mention.of, mention.role == Role::Definition)),
+        slot: Some((index_of(function, mention.of), mention.role == Role::Definition)),
         after: "",
     });
     let mut patches: Vec<Patch> = mentions.collect();
-    for line in line_ranges(&function.text) {
-        let named = numbered.in_line(&function.text[line.clone()]);
-        patches.extend(
-            named.map(|(digits, name)| Patch::text(line.start + digits.start..line.start + digits.end, name)),
-        );
-    }
     match &function.machine {
         Some(machine) => {
             let classes =
@@ -112,21 +129,6 @@ fn patches<'a>(function: &'a Function, numbered: &'a Numbered) -> Vec<Patch<'a>>
     patches
 }
 
-/// The numbers of `%ir.5` and `%ir-block.7` shift with the IR, so they become its stable names.
-fn references_to_ir<'a>(text: &str, ir: &Context, scheme: Scheme) -> Vec<Patch<'a>> {
-    let mut names = None;
-    let patch = |(at, _)| {
-        let after: &str = &text[at + "%ir".len()..];
-        let after = after.strip_prefix("-block").unwrap_or(after).strip_prefix('.')?;
-        let (start, length) =
-            (text.len() - after.len(), after.bytes().take_while(u8::is_ascii_digit).count());
-        let number: u32 = after[..length].parse().ok()?;
-        let name = names.get_or_insert_with(|| things::names_by_number(ir, scheme)).get(&number)?;
-        Some(Patch::text(start..start + length, name.clone()))
-    };
-    text.match_indices("%ir").filter_map(patch).collect()
-}
-
 /// Shows the names of IR's results and blocks that have none written.
 fn implied_definitions(function: &Function, patches: &mut Vec<Patch>) {
     for (inst, data) in function.insts.iter().filter(|(_, data)| !data.span.is_empty()) {
@@ -136,7 +138,7 @@ fn implied_definitions(function: &Function, patches: &mut Vec<Patch>) {
             patches.push(Patch {
                 range: range.clone(),
                 before: "".into(),
-                slot: Some((Named::Block(data.block), true)),
+                slot: Some((index_of(function, Named::Block(data.block)), true)),
                 after: ": ",
             });
         }
@@ -144,7 +146,7 @@ fn implied_definitions(function: &Function, patches: &mut Vec<Patch>) {
             patches.push(Patch {
                 range,
                 before: "%".into(),
-                slot: Some((Named::Value(value), true)),
+                slot: Some((index_of(function, Named::Value(value)), true)),
                 after: " = ",
             });
         }
@@ -163,38 +165,19 @@ fn spell_lines(function: &Function, patches: Vec<Patch>, first_line: u32) -> Vec
     let mut patches = patches.into_iter().peekable();
     let mut speller = Speller::default();
     for (range, number) in line_ranges(text).zip(first_line..) {
-        let mut line = Line { number, ..Line::default() };
-        let mut done =
-            range.start + if function.is_mir() { slot_index_length(&text[range.clone()]) } else { 0 };
-        while let Some(patch) =
-            patches.next_if(|patch| patch.range.start < range.end || range.end == text.len())
-        {
-            speller.add(
-                text.get(done..patch.range.start).unwrap_or_default(),
-                line.ends_with_slot(),
-                &mut line.text,
-            );
-            done = patch.range.end.max(done);
-            if !speller.in_comment() {
-                line.text += &patch.before;
-                let at = line.text.len();
-                line.slots.extend(patch.slot.map(|(named, defines)| Slot {
-                    at,
-                    thing: index_of(function, named),
-                    defines,
-                }));
-                line.text += patch.after;
-            }
-        }
-        speller.add(text.get(done..range.end).unwrap_or_default(), line.ends_with_slot(), &mut line.text);
-        line.text.truncate(line.text.trim_end().len().max(line.slots.last().map_or(0, |slot| slot.at)));
-        speller.next_line();
+        let start = range.start + if function.is_mir() { slot_index_length(&text[range.clone()]) } else { 0 };
+        let mut line = Line { number, ..spell(text, start..range.end, &mut patches, &mut speller) };
         if function.is_mir() {
             speller = Speller::default();
         }
         let is_remark =
             function.is_mir() && line.text.starts_with('#') && !line.text.starts_with("# Machine code");
-        if is_remark || line.text.is_empty() && line.slots.is_empty() {
+        if line.text.starts_with("# Machine code") {
+            // Its properties say which passes have run, not what they did.
+            let name_end = line.slots.last().map_or(0, |slot| slot.at);
+            line.text.truncate(line.text.rfind(':').unwrap_or(line.text.len()).max(name_end));
+        }
+        if is_remark || line.is_empty() {
             continue;
         }
         if range.end <= header_end {
@@ -202,13 +185,41 @@ fn spell_lines(function: &Function, patches: Vec<Patch>, first_line: u32) -> Vec
                 text[range].bytes().take_while(u8::is_ascii_whitespace).filter(|&byte| byte != b'\r').count();
             header.push(line);
         } else {
-            let is_label = line.slots.first().is_some_and(|slot| slot.at == 0);
+            let is_label = line.label().is_some();
             let is_edge = !function.is_mir() && (line.text.starts_with("define ") || line.text == "}");
             line.indent = if is_label || is_edge { 0 } else { 2 };
             body.push(line);
         }
     }
     super::header::tidy(function, header).into_iter().chain(body).collect()
+}
+
+/// One line of a text, with the patches that start in it. A patch that lies within another is passed over.
+fn spell<'a>(
+    text: &str,
+    range: Range<usize>,
+    patches: &mut Peekable<impl Iterator<Item = Patch<'a>>>,
+    speller: &mut Speller,
+) -> Line {
+    let (mut line, mut done) = (Line::default(), range.start);
+    while let Some(patch) = patches.next_if(|patch| patch.range.start < range.end || range.end == text.len())
+    {
+        if patch.range.start < done && patch.range.end <= done {
+            continue;
+        }
+        line.add(text.get(done..patch.range.start), speller);
+        done = patch.range.end.max(done);
+        if !speller.in_comment() {
+            line.text += &patch.before;
+            let at = line.text.len();
+            line.slots.extend(patch.slot.map(|(thing, defines)| Slot { at, thing, defines }));
+            line.text += patch.after;
+        }
+    }
+    line.add(text.get(done..range.end), speller);
+    line.text.truncate(line.text.trim_end().len().max(line.slots.last().map_or(0, |slot| slot.at)));
+    speller.next_line();
+    line
 }
 
 /// The `16B` before a line of a dump is a number that shifts too.
@@ -219,7 +230,24 @@ fn slot_index_length(line: &str) -> usize {
 }
 
 impl Line {
-    fn ends_with_slot(&self) -> bool {
-        self.slots.last().is_some_and(|slot| slot.at == self.text.len())
+    /// The block that it starts.
+    pub fn label(&self) -> Option<usize> {
+        self.slots.first().filter(|slot| slot.at == 0 && slot.defines).map(|slot| slot.thing)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.slots.is_empty()
+    }
+
+    fn add(&mut self, piece: Option<&str>, speller: &mut Speller) {
+        let follows_name = self.slots.last().is_some_and(|slot| slot.at == self.text.len());
+        // A list whose first items were left out starts with their comma.
+        let starts_list = !follows_name && self.text.ends_with("!{");
+        let piece = piece.unwrap_or_default();
+        speller.add(
+            piece.strip_prefix(", ").filter(|_| starts_list).unwrap_or(piece),
+            follows_name,
+            &mut self.text,
+        );
     }
 }

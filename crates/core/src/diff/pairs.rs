@@ -5,40 +5,147 @@ use std::collections::VecDeque;
 use irlens_ir::{FunctionEntry, Language, Module, Section, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::changes::changes;
+use super::noise::{Ignored, Noise, without_hashes};
 use crate::view::DiffPair;
 
+pub(crate) fn is_dump(module: &Module) -> bool {
+    let is_pass = |title: &str| title.starts_with("After ") || title.starts_with("Before ");
+    module.entries().last().is_some_and(|entry| entry.pass.as_deref().is_some_and(is_pass))
+}
+
+fn pair(entry: &FunctionEntry, before: Option<u32>, after: Option<u32>) -> DiffPair {
+    let pass = entry.pass.as_ref().map(ToString::to_string);
+    DiffPair { name: Some(entry.name.to_string()), pass, before, after, ..DiffPair::default() }
+}
+
 /// What lies outside the functions, then the functions of the second text, then those that it lost.
-/// Where a name comes several times, as in a dump, its copies pair up in order.
-pub(crate) fn by_name(before: &Module, after: &Module) -> Vec<DiffPair> {
-    let pair = |entry: &FunctionEntry, before, after| DiffPair {
-        short_name: None,
-        name: Some(entry.name.to_string()),
-        pass: entry.pass.as_ref().map(ToString::to_string),
-        before,
-        after,
-        sections: None,
-    };
-    let mut pairs = vec![DiffPair::default()];
+/// Where a name comes several times, its copies pair up in order, and in two dumps by their passes.
+pub(crate) fn by_name(before: &Module, after: &Module, ignored: Ignored) -> Vec<DiffPair> {
     if let ([_], [only]) = (before.entries(), after.entries()) {
         // Whatever they are called, these are what the user means to compare.
-        pairs.push(pair(only, Some(0), Some(0)));
-        return pairs;
+        return vec![DiffPair::default(), pair(only, Some(0), Some(0))];
     }
-    let mut unpaired = FxHashMap::<&str, VecDeque<u32>>::default();
-    for (entry, index) in before.entries().iter().zip(0..) {
-        unpaired.entry(&entry.name).or_default().push_back(index);
+    let are_dumps = is_dump(before) && is_dump(after);
+    let mut pairs = Vec::from_iter((!are_dumps).then(DiffPair::default));
+    let [old, new] = [before, after].map(copies_by_name);
+    let partners = partners([before, after], [&old, &new], ignored);
+    for (copies, partner) in new.iter().zip(&partners) {
+        let earlier = partner.map_or(&[][..], |partner| &old[partner]);
+        if are_dumps && !earlier.is_empty() {
+            pairs.extend(by_common_pass([before, after], [earlier, copies]));
+        } else {
+            let side_by_side =
+                (0..earlier.len().max(copies.len())).map(|place| (earlier.get(place), copies.get(place)));
+            pairs.extend(side_by_side.map(|(old, new)| match (old.copied(), new.copied()) {
+                (old, Some(new)) => pair(&after.entries()[new as usize], old, Some(new)),
+                (old, None) => pair(&before.entries()[old.unwrap_or(0) as usize], old, None),
+            }));
+        }
     }
-    for (entry, index) in after.entries().iter().zip(0..) {
-        pairs.push(pair(
-            entry,
-            unpaired.get_mut(entry.name.as_str()).and_then(VecDeque::pop_front),
-            Some(index),
-        ));
-    }
-    let mut lost: Vec<u32> = unpaired.into_values().flatten().collect();
-    lost.sort();
-    pairs.extend(lost.into_iter().map(|index| pair(&before.entries()[index as usize], Some(index), None)));
+    let paired: FxHashSet<usize> = partners.into_iter().flatten().collect();
+    let lost =
+        old.iter().enumerate().filter(|(place, _)| !paired.contains(place)).flat_map(|(_, copies)| copies);
+    pairs.extend(lost.map(|&index| pair(&before.entries()[index as usize], Some(index), None)));
     pairs
+}
+
+/// The copies of each function, in the order of the first ones.
+fn copies_by_name(module: &Module) -> Vec<Vec<u32>> {
+    let (mut groups, mut places) = (Vec::<Vec<u32>>::new(), FxHashMap::default());
+    for (name, index) in owners(module).into_iter().zip(0..) {
+        let place = *places.entry(name).or_insert(groups.len());
+        groups.resize(groups.len().max(place + 1), Vec::new());
+        groups[place].push(index);
+    }
+    groups
+}
+
+/// For each function of the second text, the first text's of that name, or else of that name but for Rust's hashes.
+fn partners(modules: [&Module; 2], groups: [&[Vec<u32>]; 2], ignored: Ignored) -> Vec<Option<usize>> {
+    let names = |side: usize| {
+        groups[side].iter().map(move |copies| modules[side].entries()[copies[0] as usize].name.as_str())
+    };
+    let mut unpaired: FxHashMap<&str, usize> = names(0).zip(0..).collect();
+    let exact: Vec<Option<usize>> = names(1).map(|name| unpaired.remove(name)).collect();
+    let path = |name| without_hashes(name).filter(|_| ignored.has(Noise::SymbolHashes));
+    let mut by_path = FxHashMap::<String, VecDeque<usize>>::default();
+    for (name, place) in names(0).zip(0..).filter(|(name, _)| unpaired.contains_key(name)) {
+        path(name).into_iter().for_each(|path| by_path.entry(path).or_default().push_back(place));
+    }
+    exact
+        .into_iter()
+        .zip(names(1))
+        .map(|(exact, name)| exact.or_else(|| by_path.get_mut(&path(name)?)?.pop_front()))
+        .collect()
+}
+
+/// Two functions of one text, pass by pass.
+pub(crate) fn of_twins(module: &Module, names: [&str; 2]) -> Vec<DiffPair> {
+    let groups = copies_by_name(module);
+    let copies = names.map(|name| {
+        groups
+            .iter()
+            .find(|copies| module.entries()[copies[0] as usize].name == name)
+            .map_or(&[][..], |it| it)
+    });
+    let twin = |pair| DiffPair { name: Some(names[0].into()), twin: Some(names[1].into()), ..pair };
+    by_common_pass([module; 2], copies).into_iter().map(twin).collect()
+}
+
+/// Aligns the copies of a function in two compilations by their passes. After a pass that only one of them has, its
+/// copy is compared with the other's latest.
+fn by_common_pass(modules: [&Module; 2], copies: [&[u32]; 2]) -> Vec<DiffPair> {
+    let entry = |side: usize, place: usize| &modules[side].entries()[copies[side][place] as usize];
+    let passes = |side: usize| (0..copies[side].len()).map(move |place| entry(side, place).pass.as_deref());
+    let at = |side: usize, places: [usize; 2], only_in| DiffPair {
+        only_in,
+        name: Some(entry(1, 0).name.to_string()),
+        ..pair(entry(side, places[side]), Some(copies[0][places[0]]), Some(copies[1][places[1]]))
+    };
+    let end = copies.map(|copies| copies.len()..copies.len());
+    let (mut pairs, mut done) = (Vec::new(), [0, 0]);
+    for runs in changes(passes(0), passes(1)).into_iter().chain([end]) {
+        pairs.extend((done[0]..runs[0].start).zip(done[1]..).map(|places| at(1, places.into(), None)));
+        done = runs.each_ref().map(|run| run.start);
+        for side in [0, 1] {
+            for place in runs[side].clone() {
+                done[side] = place + 1;
+                pairs.extend(
+                    done.iter()
+                        .all(|&count| count > 0)
+                        .then(|| at(side, done.map(|count| count - 1), Some(side as u8))),
+                );
+            }
+        }
+    }
+    pairs
+}
+
+/// If a copy is what a loop pass printed, the copy of its function that comes before it.
+pub(super) fn copy_before_loop(dump: &Module, index: u32) -> Option<u32> {
+    let (entries, own) = (dump.entries(), dump.entries().get(index as usize)?);
+    if own.language != Language::Ir
+        || own.is_whole
+        || own.pass.is_none()
+        || !dump.code(own.span).contains("; Loop:")
+    {
+        return None;
+    }
+    // The old pass manager does not name the function, but has just printed it.
+    let is_named = dump.last_definition(&own.name).is_some_and(|last| entries[last].is_whole);
+    let is_it =
+        |entry: &FunctionEntry| entry.language == Language::Ir && (!is_named || entry.name == own.name);
+    entries[..index as usize].iter().rposition(is_it).map(|earlier| earlier as u32)
+}
+
+/// The function that each copy is of, or is a part of.
+fn owners(dump: &Module) -> Vec<&str> {
+    let mut owners = Vec::<&str>::new();
+    for (entry, index) in dump.entries().iter().zip(0..) {
+        owners.push(copy_before_loop(dump, index).map_or(&entry.name, |earlier| owners[earlier as usize]));
+    }
+    owners
 }
 
 /// What each pass of a dump changed, in the dump's order.
@@ -55,7 +162,7 @@ pub(super) fn is_module(dump: &Module, section: &Section) -> bool {
 }
 
 /// The places of the functions that lie in a part of the text.
-fn entries_in(module: &Module, part: Span) -> std::ops::Range<usize> {
+pub(super) fn entries_in(module: &Module, part: Span) -> std::ops::Range<usize> {
     let place = |offset| module.entries().partition_point(|entry| entry.span.start < offset);
     place(part.start)..place(part.end)
 }
@@ -92,7 +199,10 @@ fn successive_modules(dump: &Module) -> Vec<(u32, DiffPair)> {
         }
         let mut add = |name: Option<&str>, before, after, sections| {
             let (name, pass) = (name.map(String::from), Some(pass.clone()));
-            pairs.push((new.span.start, DiffPair { name, short_name: None, pass, before, after, sections }));
+            pairs.push((
+                new.span.start,
+                DiffPair { name, pass, before, after, sections, ..DiffPair::default() },
+            ));
         };
         let outside = |section| {
             outside_spans(dump, Some(section)).map(|span| dump.code(span).trim()).filter(|it| !it.is_empty())
@@ -105,9 +215,13 @@ fn successive_modules(dump: &Module) -> Vec<(u32, DiffPair)> {
         };
         let [old_names, new_names] =
             [old, new].map(|section| named(section).map(|it| it.0).collect::<FxHashSet<_>>());
-        named(old)
-            .filter(|it| !new_names.contains(it.0))
-            .for_each(|(name, index)| add(Some(name), Some(index), None, None));
+        named(old).filter(|it| !new_names.contains(it.0)).for_each(|(name, index)| {
+            let between = (index..entries_in(dump, new.span).start as u32).rev();
+            let is_copy = |&index: &u32| {
+                dump.entries()[index as usize].name == name && dump.entries()[index as usize].is_whole
+            };
+            add(Some(name), between.into_iter().find(is_copy), None, None)
+        });
         named(new)
             .filter(|it| !old_names.contains(it.0))
             .for_each(|(name, index)| add(Some(name), None, Some(index), None));
@@ -117,48 +231,22 @@ fn successive_modules(dump: &Module) -> Vec<(u32, DiffPair)> {
 
 /// Each copy of a function with the copy before it, under the pass that ran between them.
 fn successive_copies(dump: &Module) -> Vec<(u32, DiffPair)> {
-    let mut latest = FxHashMap::<(&str, bool), (u32, &str)>::default();
-    // A loop pass prints only its loop, so what it did shows in the next whole copy.
-    let mut loop_passes = Vec::<&str>::new();
-    let mut pairs = Vec::new();
-    for (entry, index) in dump.entries().iter().zip(0..) {
-        let Some(heading) = entry.pass.as_deref() else { continue };
-        let is_mir = entry.language == Language::Mir;
-        if !is_mir && !entry.is_whole {
-            let pass = heading.strip_prefix("After ").or(heading.strip_prefix("Before "));
-            loop_passes.extend(
-                pass.filter(|pass| loop_passes.len() < MOST_LOOP_PASSES && !loop_passes.contains(pass)),
-            );
-            continue;
-        }
-        let mut passes = std::mem::take(&mut loop_passes);
-        let Some((previous, previous_heading)) = latest.insert((&entry.name, is_mir), (index, heading))
-        else {
-            continue;
-        };
-        let is_unchanged = || dump.code(dump.entries()[previous as usize].span) == dump.code(entry.span);
-        match (previous_heading.strip_prefix("Before "), heading.strip_prefix("Before ")) {
-            (Some(pass), Some(_)) => passes.insert(0, pass),
+    let (mut latest, mut pairs) = (FxHashMap::<(&str, bool), u32>::default(), Vec::new());
+    for ((entry, name), index) in dump.entries().iter().zip(owners(dump)).zip(0..) {
+        let Some(previous) = latest.insert((name, entry.language == Language::Mir), index) else { continue };
+        let earlier = &dump.entries()[previous as usize];
+        let announced =
+            |entry: &'_ FunctionEntry| Some(entry.pass.as_deref()?.strip_prefix("Before ")?.to_owned());
+        let pass = match (announced(earlier), announced(entry)) {
+            (Some(pass), Some(_)) => Some(pass),
             // With both `-print-before` and `-print-after`, no pass runs between such copies.
-            (None, Some(_)) if passes.is_empty() && is_unchanged() => continue,
-            (None, Some(_)) if !passes.is_empty() => {}
-            _ => passes.push(heading.strip_prefix("After ").unwrap_or(heading)),
-        }
-        let (name, pass) = (Some(entry.name.to_string()), Some(passes.join(", ")));
-        pairs.push((
-            entry.span.start,
-            DiffPair {
-                name,
-                short_name: None,
-                pass,
-                before: Some(previous),
-                after: Some(index),
-                sections: None,
-            },
-        ));
+            (None, Some(_)) if dump.code(earlier.span) == dump.code(entry.span) => continue,
+            _ => {
+                entry.pass.as_deref().map(|heading| heading.strip_prefix("After ").unwrap_or(heading).into())
+            }
+        };
+        let pair = DiffPair { name: Some(name.into()), pass, ..pair(entry, Some(previous), Some(index)) };
+        pairs.push((entry.span.start, pair));
     }
     pairs
 }
-
-/// A title names at most this many.
-const MOST_LOOP_PASSES: usize = 12;

@@ -1,11 +1,29 @@
-//! The stable names of a function's values and blocks, which a diff treats alike.
+//! Things: the values, blocks and whatever else a line names, and whose names a diff may exchange.
 
 use cranelift_entity::EntityRef;
 use irlens_ir::{Block, Function, LocalName, Named, OperandFlags, Value, ValueKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use irlens_ir::{BlockData, Name};
+use rustc_hash::FxHashSet;
 
+use super::noise::{Ignored, Noise};
 use crate::context::Context;
+use crate::rename::Hash;
 use crate::rename::{Naming, Scheme};
+
+#[derive(Clone, Default)]
+pub(super) struct Thing {
+    /// What it is called whatever the text calls it. Those of one listing all differ.
+    pub stable: String,
+    pub written: String,
+    /// It is the same as another only if their stable names are equal.
+    pub is_fixed: bool,
+    /// It can be the same only as a thing of its own class.
+    pub class: Hash,
+    /// Of a physical register, the largest that it is part of. Those of one root are exchanged together.
+    pub root: Option<Name>,
+    /// What it counts as if only its written name differs.
+    pub noise: Option<Noise>,
+}
 
 /// Values come first, then blocks.
 pub(super) fn index_of(function: &Function, named: Named) -> usize {
@@ -15,11 +33,10 @@ pub(super) fn index_of(function: &Function, named: Named) -> usize {
     }
 }
 
-/// For each thing a name without its `%`, all different, and whether that name is fixed. A thing whose
+/// A function's values and blocks, with names that lack their `%`. A thing whose
 /// definition the text does not show is known by nothing else, so it must not trade names with another.
-pub(super) fn names(cx: &Context, scheme: Scheme) -> (Vec<String>, Vec<bool>) {
+pub(super) fn of(cx: &Context, scheme: Scheme, ignored: Ignored) -> Vec<Thing> {
     let function = cx.function();
-    // The IR inside a MIR file keeps the names that it has, by which the MIR refers to it.
     let is_embedded = function.language != cx.module().entries()[cx.index()].language;
     let naming = Naming::of(cx, scheme);
     let inputs = real_inputs(function);
@@ -28,7 +45,13 @@ pub(super) fn names(cx: &Context, scheme: Scheme) -> (Vec<String>, Vec<bool>) {
         let data = &function[value];
         let written = data.name.as_ref().map(ToString::to_string).unwrap_or_default();
         match (&data.kind, naming.name(value)) {
-            _ if is_embedded && matches!(data.name, Some(LocalName::Text(_))) => (written, true),
+            _ if is_embedded
+                && !ignored.has(Noise::IrNames)
+                && matches!(data.name, Some(LocalName::Text(_))) =>
+            {
+                (written, true)
+            }
+            (ValueKind::Argument(index), _) if is_embedded => (format!("arg{index}"), data.span.is_empty()),
             (_, Some(name)) => (name.to_string(), false),
             (ValueKind::Argument(index), _) if matches!(data.name, Some(LocalName::Number(_))) => {
                 (format!("arg{index}"), data.span.is_empty())
@@ -49,22 +72,14 @@ pub(super) fn names(cx: &Context, scheme: Scheme) -> (Vec<String>, Vec<bool>) {
             names.iter_mut().zip(&fixed).filter(|(name, fixed)| **fixed == is_fixed && !name.is_empty());
         chosen.for_each(|(name, _)| claim(name, &mut taken));
     }
-    (names, fixed)
-}
-
-/// The stable name of each value and block of an IR function that has a number.
-pub(super) fn names_by_number(cx: &Context, scheme: Scheme) -> FxHashMap<u32, String> {
-    let function = cx.function();
-    let written = function
-        .values
-        .values()
-        .map(|value| value.name.as_ref())
-        .chain(function.blocks.values().map(|block| Some(&block.name)));
-    let numbered = |(written, name)| match written {
-        Some(&LocalName::Number(number)) => Some((number, name)),
-        _ => None,
-    };
-    written.zip(names(cx, scheme).0).filter_map(numbered).collect()
+    let values =
+        function.values.values().map(|data| data.name.as_ref().map(ToString::to_string).unwrap_or_default());
+    let written =
+        values.chain(function.blocks.values().map(|data| label(function, data, data.name.to_string())));
+    let noise = is_embedded.then_some(Noise::IrNames);
+    let thing =
+        |((stable, is_fixed), written)| Thing { stable, written, is_fixed, noise, ..Thing::default() };
+    names.into_iter().zip(fixed).zip(written).map(thing).collect()
 }
 
 /// Takes a name, changing it first if it is taken.
@@ -99,16 +114,20 @@ fn block_name(cx: &Context, block: Block, naming: &Naming, scheme: Scheme) -> (S
     }
     let is_written =
         !data.span.is_empty() || function.insts_of(block).any(|inst| !function[inst].span.is_empty());
-    let label = match &data.name {
+    let number = match &data.name {
         LocalName::Number(_) if scheme.is_precise && is_written => {
             format!("{}{}", if function.is_mir() { "" } else { "bb" }, naming.scope(block))
         }
         name => name.to_string(),
     };
-    let name = match (function.is_mir(), &data.ir_name) {
-        (true, Some(ir_name)) => format!("bb.{label}.{ir_name}"),
-        (true, None) => format!("bb.{label}"),
-        (false, _) => label,
-    };
-    (name, data.span.is_empty() && (!is_written || block == function.entry() || function.is_mir()))
+    let is_fixed = data.span.is_empty() && (!is_written || block == function.entry() || function.is_mir());
+    (label(function, data, number), is_fixed)
+}
+
+fn label(function: &Function, block: &BlockData, number: String) -> String {
+    match (function.is_mir(), &block.ir_name) {
+        (true, Some(ir_name)) => format!("bb.{number}.{ir_name}"),
+        (true, None) => format!("bb.{number}"),
+        (false, _) => number,
+    }
 }

@@ -158,6 +158,9 @@ impl Analysis for Gvn<'_> {
     }
 
     fn edits(&self) -> Vec<Edit> {
+        if !self.cx.validity().is_ssa {
+            return Vec::new();
+        }
         let pass = Pass::run(
             self.cx.as_written(),
             Switches { numbers_stores: false, ..self.switches },

@@ -94,7 +94,7 @@ impl<'a> Pass<'a> {
     fn visit_block(&mut self, block: Block) {
         self.recorder.visit(None);
         for &phi in self.meaning.extra_phis(block) {
-            self.numbers[phi] = Some(self.unique(phi));
+            self.keep_unique(phi);
         }
         let (cfg, above) =
             (self.cx.cfg(), self.cx.dominators().parent(block).and_then(|parent| self.joins.nearest[parent]));

@@ -97,6 +97,8 @@ pub enum SwitchKind {
     },
     /// Any number. The page shows a Shuffle button.
     Seed,
+    /// One line of any text.
+    Text,
     /// Any number of `name=value` entries, one a line. The flag may be repeated.
     List,
 }
@@ -135,6 +137,11 @@ impl About {
         self.details.contains(&Detail::Versus)
     }
 
+    /// Its own switches and, on pairs, those that apply to each version.
+    pub fn all_switches(&self) -> impl Iterator<Item = &'static Switch> + use<> {
+        self.switches.iter().chain(if let Scope::Pair(each) = self.scope { each.switches } else { &[] })
+    }
+
     pub fn switch(&self, name: &str) -> Option<&'static Switch> {
         self.switches.iter().find(|switch| switch.name == name)
     }
@@ -169,6 +176,7 @@ impl Switch {
             SwitchKind::Choice(choices) => choices.iter().any(|(word, _)| *word == value),
             SwitchKind::Number { max } => value.parse::<u64>().is_ok_and(|number| number <= max),
             SwitchKind::Seed => value.parse::<u64>().is_ok(),
+            SwitchKind::Text => !value.contains('\n'),
             SwitchKind::List => value.lines().all(|entry| entry.contains('=')),
         }
     }
@@ -182,6 +190,7 @@ impl Switch {
             }
             SwitchKind::Number { max } => format!("a number from 0 to {max}"),
             SwitchKind::Seed => "a number".into(),
+            SwitchKind::Text => "one line".into(),
             SwitchKind::List => "NAME=VALUE".into(),
         }
     }

@@ -18,6 +18,10 @@ pub struct DiffPair {
     pub after: Option<u32>,
     /// For what lies outside the functions in a dump, the two sections that print the whole module.
     pub sections: Option<[u32; 2]>,
+    /// Of two compilations, the one that alone has this pass: 0 or 1.
+    pub only_in: Option<u8>,
+    /// The second version's name, where two functions of one text are compared.
+    pub twin: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +33,29 @@ pub struct PairDiff {
     pub hunks: Vec<DiffHunk>,
     /// One version has errors, so the hunks are those of the raw text.
     pub has_errors: bool,
+    /// The switch of each kind of difference that was left out.
+    pub left_out: Vec<String>,
+    /// The copy before it is a loop pass's, which may not have printed all that it changed.
+    pub follows_loop_pass: bool,
+}
+
+/// What one pass did to one instruction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Touch {
+    /// The pass's place among the pairs.
+    pub pair: u32,
+    pub fate: Fate,
+    /// The instruction as the pass left it, or as it was if it is gone.
+    pub line: DiffLine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fate {
+    Made,
+    Changed,
+    Moved,
+    Removed,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +80,10 @@ pub struct DiffLine {
 }
 
 impl DiffPair {
+    pub fn versions(&self) -> [Option<u32>; 2] {
+        [self.before, self.after]
+    }
+
     /// `@f`, with the pass if there is one.
     pub fn title(&self) -> String {
         let name = self
@@ -65,8 +96,19 @@ impl DiffPair {
             (Some(_), None) => " (removed)",
             _ => "",
         };
-        format!("{name}{fate}{}", self.pass.as_ref().map(|pass| format!(": {pass}")).unwrap_or_default())
+        let twin = self.twin.as_ref().map(|twin| format!(" and @{twin}")).unwrap_or_default();
+        let pass = self.pass.as_ref().map(|pass| format!(": {pass}")).unwrap_or_default();
+        let only = self
+            .only_in
+            .map_or("", |side| [", only in the first", ", only in the second"][usize::from(side)]);
+        format!("{name}{twin}{fate}{pass}{only}")
     }
+}
+
+impl PairDiff {
+    /// What to say beside it where [`follows_loop_pass`](PairDiff::follows_loop_pass).
+    pub const AFTER_LOOP_PASS: &str =
+        "A loop pass before it may have made some of these changes, in blocks that it did not print.";
 }
 
 impl DiffCounts {
@@ -87,6 +129,12 @@ impl std::iter::Sum for DiffCounts {
 impl fmt::Display for DiffCounts {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "-{} +{}", self.removed, self.added)
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(["made", "changed", "moved", "removed"][*self as usize])
     }
 }
 

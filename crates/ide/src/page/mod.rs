@@ -18,5 +18,5 @@ pub use self::scene::{
     Comparison, Fold, Listed, Listing, LoopBar, Overview, Picked, Problem, Scene, SourceFrame, SourceLine,
     SourceView, StateRow, StateTable, Status, Stepping, Update,
 };
-pub use self::settings::{DIFF_PAIR, DIFF_RAW, OVERLAY, TARGET, refusal};
+pub use self::settings::{DIFF_PAIR, DIFF_RAW, DIFF_VERSUS, DIFF_WHY, OVERLAY, TARGET, refusal};
 pub use self::view::{FunctionName, Pane, View, runner, tabs};

@@ -1,5 +1,6 @@
 //! What there is to show for a [`View`]. Lines count from 0 in the whole text.
 
+use irlens_core::view::Touch;
 use irlens_core::view::{DiffPair, Explanation, PairDiff, Position, Range, Rich, Selected};
 use irlens_core::{Language, Severity};
 use serde::{Deserialize, Serialize};
@@ -70,6 +71,8 @@ pub struct Overview {
     pub target: Option<String>,
     /// The text names no target, and what is known of the function depends on one.
     pub lacks_target: bool,
+    /// How far llc has taken it; None for IR.
+    pub stage: Option<String>,
     pub is_ssa: bool,
     /// Its variables live in stack slots.
     pub is_unpromoted: bool,
@@ -115,12 +118,16 @@ pub struct Picked {
     pub line: u32,
     pub block: String,
     pub definition: Option<Range>,
+    /// Of a register that has several definitions, those that reach the selection, if they are others.
+    pub reaching: Vec<(Range, Rich)>,
     /// The first uses, each with its instruction.
     pub uses: Vec<(Range, Rich)>,
     pub use_count: u32,
     /// Where the value to compare with is defined.
     pub other: Option<Range>,
     pub variable: Option<String>,
+    /// It is an instruction of one of a dump's copies.
+    pub has_history: bool,
     /// Where it is in the source, and then each call through which it was inlined.
     pub chain: Vec<SourceFrame>,
 }
@@ -216,5 +223,11 @@ pub struct StateRow {
 pub struct Comparison {
     /// The pairs are the passes of the source, not the functions of two texts.
     pub is_dump: bool,
+    /// They are the copies of two compilations after each pass.
+    pub is_of_compilations: bool,
     pub pairs: Vec<DiffPair>,
+    /// What passes did to the instruction that was asked about.
+    pub history: Option<Vec<Touch>>,
+    /// Why there are no pairs, if a setting is to blame.
+    pub refusal: Option<String>,
 }

@@ -9,6 +9,9 @@ use super::{Pane, View, runner};
 pub const DIFF_PAIR: &str = "pair";
 /// Whether the Diff tab leaves names as they are written.
 pub const DIFF_RAW: &str = "raw";
+/// The diff's own switches for an instruction's history, and for a second function of the same text.
+pub const DIFF_WHY: &str = "why";
+pub const DIFF_VERSUS: &str = "versus";
 /// Whether the analysis's arrows are drawn over the graph.
 pub const OVERLAY: &str = "overlay";
 
@@ -80,7 +83,7 @@ impl View {
     /// The key under which the view keeps a switch, whatever the tab.
     pub fn key(&self, name: &str) -> String {
         let (owner, name) = self.owner(name);
-        let is_rival = |other: &&'static About| other.on_function() != owner && other.switch(name).is_some();
+        let is_rival = |other: &&'static About| *other != owner && other.switch(name).is_some();
         if CATALOG.iter().any(is_rival) { format!("{}.{name}", owner.command) } else { name.into() }
     }
 
@@ -91,6 +94,12 @@ impl View {
             true => self.settings.switches.remove(&key),
             false => self.settings.switches.insert(key, value),
         };
+    }
+
+    /// A new question about a dump replaces the last one, and the pair that was open.
+    pub fn ask_diff(&mut self, switch: &str, value: String) {
+        self.settings.switches.retain(|name, _| ![DIFF_PAIR, DIFF_WHY, DIFF_VERSUS].contains(&&**name));
+        self.set(switch, value.trim().into());
     }
 
     /// The settings that one analysis reads, so that other tabs' switches cause it no work.
@@ -107,7 +116,7 @@ impl View {
     pub fn shows_switch(&self, name: &str) -> bool {
         let (owner, _) = self.owner(name);
         let is_running = !self.shows_pair() && self.shown_pane() == Pane::Run;
-        owner == &PAGE || owner == self.about() || is_running && owner == runner()
+        owner == &PAGE || owner == self.about() || owner == self.command() || is_running && owner == runner()
     }
 
     /// The key and the fault of each setting that cannot be used. Those of an analysis that is not

@@ -87,7 +87,7 @@ impl<'a> Scan<'a> {
             if content.starts_with(MACHINE_DUMP_END) {
                 self.place = Place::BeforeCode;
             }
-        } else if self.repeats_exit_block(content) {
+        } else if self.repeats_exit_block(content) || content.starts_with("(loop: %") {
             self.skip(line);
         } else if line.is_blank_or_comment() {
         } else if is_sentence(content) || is_tools(content) {

@@ -3,7 +3,9 @@
 use irlens_ir::{Inst, Int, Type, Value};
 
 use super::why::Conflict;
+use crate::context::Context;
 use crate::domain::{Facts, KnownBits, Lattice};
+use crate::flow::Stage;
 use crate::known_bits::findings::{is_listed, listed_values};
 use crate::known_bits::precise::Use;
 use crate::known_bits::{BitsReport, PIN, show};
@@ -102,6 +104,11 @@ pub(crate) fn annotations(report: &BitsReport) -> Vec<Annotation> {
     rows.chain(uses).chain(unused).collect()
 }
 
+pub(super) fn too_late_for_llvm(cx: &Context) -> Option<&'static str> {
+    let is_late = matches!(cx.stage(), Some(Stage::OutOfSsa | Stage::Allocated));
+    is_late.then_some("LLVM tracks known bits only while the code is in SSA form, so LLVM mode has nothing to say at this stage.")
+}
+
 pub(crate) fn summary(report: &BitsReport) -> Explanation {
     let values = listed_values(report.cx);
     let count = |mask: &dyn Fn(Value) -> Int| {
@@ -114,6 +121,10 @@ pub(crate) fn summary(report: &BitsReport) -> Explanation {
         counted(all, "bit"),
         counted(values.len(), "value")
     ));
+    too_late_for_llvm(report.cx)
+        .filter(|_| report.mode == Mode::Llvm)
+        .into_iter()
+        .for_each(|it| explanation.paragraph(it));
     let gaining: Vec<Value> =
         values.iter().copied().filter(|&value| !report.precise_only(value).is_zero()).collect();
     match count(&|value| report.precise_only(value)) {

@@ -225,7 +225,9 @@ impl Lowering<'_> {
         let (site, contents) = (self.site(operand.span, Some(place)), self.contents_of(&view, operand.flags));
         let mut terms: Vec<Term> = contents.iter().flat_map(|content| content.definitions(&view)).collect();
         terms.dedup();
-        let is_input = view.role != Role::LaneMask && part == Part::Use && !self.is_variable(operand);
+        let is_input = matches!(view.role, Role::Ordinary | Role::PerLane)
+            && part == Part::Use
+            && !self.is_variable(operand);
         if is_input && contents.iter().all(|content| matches!(content, Content::Entry)) {
             let term = self.registers.at_entry(&mut self.builder, &view.name, Shape::scalar(view.width));
             if !self.builder.is_named(term) {

@@ -15,6 +15,7 @@ use irlens_ir::{Inst, Int, Value};
 use self::cause::Cause;
 pub(crate) use self::conflict::Conflict;
 use self::proof::Proof;
+use super::listing;
 use crate::context::Context;
 use crate::domain::{Facts, KnownBits};
 use crate::known_bits::derivation::{Derivation, Inference, Node};
@@ -255,7 +256,9 @@ impl Why<'_, '_> {
             format!("Only precise mode knows that bit {bit} is {digit}. "),
             Piece::button(label, Action::Set { switch: "mode".into(), value: other.into() })
         ]);
-        if !obstacles::write(&self.report.findings, self.value, bit, &mut self.explanation) {
+        if let Some(reason) = listing::too_late_for_llvm(self.report.cx) {
+            self.explanation.paragraph(reason);
+        } else if !obstacles::write(&self.report.findings, self.value, bit, &mut self.explanation) {
             self.explanation.paragraph("It holds at this use, and LLVM mode asks only at the definition.");
         }
     }

@@ -41,7 +41,10 @@ fn a_physical_register_gets_a_phi_of_the_width_that_is_read() {
          bb.2:
            RET_ReallyLR",
         expect![[r#"
-            to %bb.1 if ($w8@bb.1 + 2) != 0
+            $w8@0 = 3
+            $w8@bb.1 = phi($w8@0, $w8@1)
+            $w8@1 = $w8@bb.1 + 2
+            to %bb.1 if $w8@1 != 0
         "#]],
     );
 }
@@ -201,7 +204,7 @@ fn check_lists_opcodes_without_meaning_and_shows_rows() {
         %3:fpr32 = FNEGSr %2
         %4:fpr32 = FNEGSr %3";
     expect![[r#"
-        1 block, 5 instructions, for AArch64
+        1 block, 5 instructions, for AArch64, selected
         No meaning: FNEGSr (2), SCVTFUWSri (1)
     "#]]
     .assert_eq(&summary("check", text));
@@ -217,7 +220,7 @@ fn check_lists_opcodes_without_meaning_and_shows_rows() {
     "]]
     .assert_eq(&why("check", text, "%1"));
     expect![[r#"
-        1 block, 2 instructions, for RISC-V
+        1 block, 2 instructions, for RISC-V, selected
         No meaning: ADDI (1)
         Nothing tells whether this is 32-bit or 64-bit RISC-V. Name the target as riscv32 or riscv64.
     "#]]

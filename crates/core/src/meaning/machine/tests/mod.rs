@@ -1,3 +1,4 @@
+mod late;
 mod lowering;
 mod programs;
 mod targets;

@@ -11,7 +11,7 @@ use crate::testing::{json, options};
 use crate::{Document, Function};
 
 /// Each file under tests/targets, its target, and the registers of its arguments.
-const COMPILED: [(&str, &str, [&str; 3]); 11] = [
+const COMPILED: [(&str, &str, [&str; 3]); 14] = [
     ("generic", "aarch64", ["$w0", "$w1", "$w2"]),
     ("aarch64", "aarch64", ["$w0", "$w1", "$w2"]),
     ("x86-64", "x86_64", ["$edi", "$esi", "$edx"]),
@@ -23,6 +23,9 @@ const COMPILED: [(&str, &str, [&str; 3]); 11] = [
     ("thumb2", "thumb", ["$r0", "$r1", "$r2"]),
     ("arm.late", "arm", ["$r0", "$r1", "$r2"]),
     ("amdgpu", "amdgpu", ["$sgpr0", "$sgpr1", "$sgpr2"]),
+    ("x86-64.coalesced", "x86_64", ["$edi", "$esi", "$edx"]),
+    ("aarch64.O0", "aarch64", ["$w0", "$w1", "$w2"]),
+    ("thumb2.late", "thumb", ["$r0", "$r1", "$r2"]),
 ];
 
 fn read(file: &str) -> Document {
@@ -41,6 +44,23 @@ fn low_word(run: &Json) -> u32 {
     run["result"].as_str().unwrap_or_else(|| panic!("{}", run["message"])).parse::<u64>().unwrap() as u32
 }
 
+/// A value of a run that lacks the bits which are claimed of it.
+pub(super) fn broken_bits(known: &Json, run: &Json) -> Option<String> {
+    let is_broken = |ran: &&Json| {
+        let claim = known["values"].as_array().unwrap().iter().find(|it| it["name"] == ran["name"]);
+        let (bits, number) = (
+            claim.and_then(|it| it["bits"].as_str()),
+            ran["value"].as_str().and_then(|it| it.parse::<u128>().ok()),
+        );
+        bits.zip(number).is_some_and(|(bits, number)| {
+            bits.chars()
+                .zip(format!("{number:0width$b}", width = bits.len()).chars())
+                .any(|(claimed, real)| ![real, '?'].contains(&claimed))
+        })
+    };
+    run["values"].as_array().unwrap().iter().find(is_broken).map(Json::to_string)
+}
+
 #[test]
 fn each_target_computes_what_the_ir_does() {
     let source = read("programs.ll");
@@ -49,15 +69,13 @@ fn each_target_computes_what_the_ir_does() {
         let compiled = read(&format!("{file}.mir")).for_target(target).unwrap();
         assert!(compiled.functions().count() >= 5, "{file}");
         for (machine, ir) in compiled.functions().zip(source.functions()) {
+            let known = machine.analyse(&options("known-bits")).unwrap().json();
             for noise in 0..40 {
                 let numbers = [(); 3].map(|()| interesting(&mut dice, 32));
                 let expected = low_word(&run(&ir, &["%a", "%b", "%c"], &numbers, noise));
-                assert_eq!(
-                    low_word(&run(&machine, &registers, &numbers, noise)),
-                    expected,
-                    "{file} @{} {numbers:?}",
-                    ir.name()
-                );
+                let ran = run(&machine, &registers, &numbers, noise);
+                assert_eq!(low_word(&ran), expected, "{file} @{} {numbers:?}", ir.name());
+                assert_eq!(broken_bits(&known, &ran), None, "{file} @{} {numbers:?}", ir.name());
             }
         }
     }
@@ -68,8 +86,7 @@ fn the_target_is_told_without_a_triple() {
     let told = COMPILED.map(|(file, ..)| {
         read(&format!("{file}.mir")).function(0).unwrap().context().target().title().unwrap_or("none")
     });
-    let expected =
-        "AArch64, AArch64, x86-64, x86-64, RISC-V (64-bit), RISC-V, Hexagon, Hexagon, ARM, ARM, AMDGPU";
+    let expected = "AArch64, AArch64, x86-64, x86-64, RISC-V (64-bit), RISC-V, Hexagon, Hexagon, ARM, ARM, AMDGPU, x86-64, AArch64, ARM";
     assert_eq!(told.join(", "), expected);
 }
 

@@ -113,7 +113,7 @@ fn x86_partial_writes_keep_or_clear_the_rest() {
         expect![[r#"
             %0 = 0x12340078
             %1 = 0x12340078
-            %2 = (unknown & 0xFFFFFFFF00000000) | zext64(%0)
+            %2 = anyext64(%0)
             %3 = trunc8(%0 >>u 8)
         "#]],
     );
@@ -153,7 +153,7 @@ fn a_predicated_arm_instruction_selects_or_is_unknown() {
          %1:gpr = COPY $r2",
         expect![[r#"
             %0 = ($r0 == 3) ? ($r0 + 1) : $r1
-            %1 = unknown
+            %1 = ($r0 == 3) ? load32($r0) : $r2
         "#]],
     );
 }
@@ -207,6 +207,9 @@ fn a_hexagon_hardware_loop_is_a_counter() {
          bb.2:
            PS_jmpret $r31, implicit-def dead $pc",
         expect![[r#"
+            $lc0@0 = 25
+            $lc0@bb.1 = phi($lc0@0, $lc0@1)
+            $lc0@1 = $lc0@bb.1 - 1
             to %bb.1 if $lc0@bb.1 >u 1
         "#]],
     );

@@ -1,5 +1,7 @@
-#[path = "../../examples/diff_noise/edits.rs"]
+mod dumps;
+#[path = "../../../examples/diff_noise/edits.rs"]
 mod edits;
+mod noise;
 
 use expect_test::expect;
 use fastrand::Rng;
@@ -87,8 +89,8 @@ fn swapping_operands_that_hash_alike_is_one_changed_line() {
     };
     expect![[r#"
         @@ -5,1 +5,1 @@ @body
-        -  %bb0_3a6a8:_(s8) = G_SUB %bb0_80701, %bb0_80701_bae
-        +  %bb0_3a6a8:_(s8) = G_SUB %bb0_80701_bae, %bb0_80701
+        -  %3:_(s8) = G_SUB %1, %2
+        +  %3:_(s8) = G_SUB %2, %1
     "#]]
     .assert_eq(&diff(&text("%1, %2"), &text("%2, %1")));
 }
@@ -113,8 +115,8 @@ fn an_altered_instruction_does_not_rename_its_uses() {
     let text = |opcode| format!("%1 = {opcode} i8 %x, 1\n%2 = mul i8 %1, %1 ; {opcode}\nret i8 %2");
     expect![[r#"
         @@ -1,1 +1,1 @@ @body
-        -  %bb0_889ea = add i8 %x, 1
-        +  %bb0_889ea = xor i8 %x, 1
+        -  %1 = add i8 %x, 1
+        +  %1 = xor i8 %x, 1
     "#]]
     .assert_eq(&diff(&text("add"), &text("xor")));
     expect![[r#"
@@ -192,11 +194,11 @@ body: |
         -  - { reg: '$esi', virtual-reg: '%unused' }
         +  - { reg: '$edx', virtual-reg: '%unused' }
         @@ -4,1 +3,1 @@ @f
-        -  - { id: %bbb314_eeb4c, class: gr32, preferred-register: '%bb0_0711c' }
-        +  - { id: %bbb314_69a75, class: gr64, preferred-register: '%bb0_0711c' }
+        -  - { id: %1, class: gr32, preferred-register: '%0' }
+        +  - { id: %10, class: gr64, preferred-register: '%0' }
         @@ -17,1 +18,1 @@ @f
-        -  %bbb314_eeb4c:gr32 = COPY %bb0_0711c
-        +  %bbb314_69a75:gr64 = COPY %bb0_0711c
+        -  %1:gr32 = COPY %0
+        +  %10:gr64 = COPY %0
     "#]]
     .assert_eq(&diff(before, &changed));
 }
@@ -212,11 +214,11 @@ fn metadata_and_attribute_groups_go_by_their_content() {
     assert_eq!(diff(&text(0, 1, 5), &text(3, 8, 5)), "");
     expect![[r#"
         @@ -6,1 +6,1 @@ outside the functions
-        -!h98c9ef = !{i8 0, i8 5}
-        +!hfa5910 = !{i8 0, i8 6}
+        -!1 = !{i8 0, i8 5}
+        +!1' = !{i8 0, i8 6}
         @@ -2,1 +2,1 @@ @f
-        -  %bb0_edcab = load i8, ptr %p, !range !h98c9ef
-        +  %bb0_edcab = load i8, ptr %p, !range !hfa5910
+        -  %v = load i8, ptr %p, !range !1
+        +  %v = load i8, ptr %p, !range !1'
     "#]]
     .assert_eq(&diff(&text(0, 1, 5), &text(0, 1, 6)));
 }
@@ -233,8 +235,8 @@ fn the_ir_inside_a_mir_file_may_be_renumbered_too() {
     assert_eq!(diff(&text([1, 2, 2]), &text([2, 5, 5])), "");
     expect![[r#"
         @@ -12,1 +12,1 @@ @f
-        -  LOAD :: (load (s8) from %ir.bb0_6783b_e28)
-        +  LOAD :: (load (s8) from %ir.bb0_6783b)
+        -  LOAD :: (load (s8) from %ir.2)
+        +  LOAD :: (load (s8) from %ir.1)
     "#]]
     .assert_eq(&diff(&text([1, 2, 2]), &text([2, 5, 2])));
 }
@@ -288,14 +290,13 @@ fn a_dump_shows_what_each_pass_changed() {
             .collect::<String>()
     };
     let (long, short) = ("%1 = add i8 %x, 0\nret i8 %1", "ret i8 %x");
-    let in_loop = "; *** IR Dump After LICMPass on loop %l in function f ***\nl:\n  br label %l\n".to_owned();
-    let after = [copy("After A", long), copy("After B", long), in_loop, copy("After C", short)];
+    let after = [copy("After A", long), copy("After B", long), copy("After C", short)];
     let before = [copy("Before A", long), copy("Before B", short), copy("Before C", short)];
     let both =
         [copy("Before A", long), copy("After A", short), copy("Before B", short), copy("After B", short)];
     expect![[r#"
         @f: B -0 +0
-        @f: LICMPass, C -2 +1
+        @f: C -2 +1
 
         @f: A -2 +1
         @f: B -0 +0
