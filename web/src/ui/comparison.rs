@@ -106,7 +106,7 @@ fn questions(ComparisonProps { about, settings, dispatch, .. }: &ComparisonProps
             </label>
         })
     };
-    let fields = [(DIFF_WHY, "a line number, or some text"), (DIFF_VERSUS, "another function")];
+    let fields = [(DIFF_WHY, "a line, or some text"), (DIFF_VERSUS, "a function")];
     html!(<div class="questions">{for fields.into_iter().filter_map(field)}</div>)
 }
 

@@ -92,8 +92,11 @@ pub(super) fn comes_before(cx: &Context, order: Order, first: Value, second: Val
     }
 }
 
+/// Its block's DFS-in number, that block, and its instruction unless it is a merge.
+type Definition = (u32, Block, Option<Inst>);
+
 /// A total order that agrees with dominance: a dominator is entered before the blocks under it.
-fn key(cx: &Context, value: Value) -> (Option<(u32, Block, Option<Inst>)>, u32, Value) {
+fn key(cx: &Context, value: Value) -> (Option<Definition>, u32, Value) {
     let function = cx.function();
     let place = function.home(value).map(|block| {
         (

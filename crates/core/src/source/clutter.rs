@@ -33,8 +33,8 @@ pub fn is_clutter(line: &str) -> bool {
 /// Attachments and attributes, which show as nothing, and mangled names. They are in order, and do not overlap.
 pub fn folds(line: &str) -> Vec<Fold> {
     let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
-    // A line that defines a node or a group would have nothing left.
-    if ["!", "attributes ", "#"].iter().any(|start| line.trim_start().starts_with(start)) {
+    // A line that defines a node or a group would have nothing left, nor would the brackets of a MIR label.
+    if ["!", "attributes ", "#", "bb."].iter().any(|start| line.trim_start().starts_with(start)) {
         return Vec::new();
     }
     let (mut folds, mut at) = (Vec::<Fold>::new(), 0);

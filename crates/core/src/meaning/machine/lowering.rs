@@ -320,22 +320,22 @@ impl<'a> Lowering<'a> {
                 &OperandKind::Value(value) if self.is_open(value) => {
                     self.builder.define(value, op, inputs);
                 }
-                _ if let Some(view) = self.view_of(result) => {
-                    if view.role == Role::Flags || !result.is_implicit() {
-                        let shape = self.shape_of(result);
-                        let term = self.builder.term(op, shape, inputs);
-                        let datum = if view.role == Role::Flags {
-                            Datum::Flags(Rc::new(flags::Flags::Opaque(term)))
-                        } else {
-                            Datum::Bits(term)
-                        };
-                        let upper = if result.subregister.is_some() && view.upper != Upper::Zeroed {
-                            view.upper
-                        } else {
-                            Upper::Lost
-                        };
-                        self.writes.push((view, datum, upper));
-                    }
+                _ if let Some(view) = self.view_of(result)
+                    && (view.role == Role::Flags || !result.is_implicit()) =>
+                {
+                    let shape = self.shape_of(result);
+                    let term = self.builder.term(op, shape, inputs);
+                    let datum = if view.role == Role::Flags {
+                        Datum::Flags(Rc::new(flags::Flags::Opaque(term)))
+                    } else {
+                        Datum::Bits(term)
+                    };
+                    let upper = if result.subregister.is_some() && view.upper != Upper::Zeroed {
+                        view.upper
+                    } else {
+                        Upper::Lost
+                    };
+                    self.writes.push((view, datum, upper));
                 }
                 _ => {}
             }
