@@ -116,8 +116,8 @@ impl Pass<'_> {
         })
     }
 
-    /// The terms in the loop on which its PHIs and its branches depend.
-    fn slice(&self, this: Loop, blocks: &[Block], phis: &[Term]) -> FxHashSet<Term> {
+    /// The terms in the loop on which its PHIs and its branches depend, in order, for each of its blocks.
+    fn slice(&self, this: Loop, blocks: &[Block], phis: &[Term]) -> Vec<Vec<Term>> {
         let conditions = blocks.iter().filter_map(|&block| match *self.meaning.exit(block) {
             Exit::Branch { condition: term, .. } | Exit::Switch { value: term, .. } => Some(term),
             _ => None,
@@ -133,16 +133,19 @@ impl Pass<'_> {
                 waiting.extend(&data.args);
             }
         }
-        slice
+        let terms_in = |block| self.meaning.terms_in(self.function, block);
+        blocks.iter().map(|&block| terms_in(block).filter(|term| slice.contains(term)).collect()).collect()
     }
 
-    fn trip(&mut self, blocks: &[Block], slice: &FxHashSet<Term>, last: &Trip) -> Trip {
+    fn trip(&mut self, blocks: &[Block], slice: &[Vec<Term>], last: &Trip) -> Trip {
         let (cx, meaning, mut trip) = (self.cx, self.meaning, Trip::default());
         let entering =
             cx.cfg().predecessors(blocks[0]).iter().filter(|&&from| !cx.cfg().is_retreating(from, blocks[0]));
         trip.live_edges
             .extend(entering.filter(|&&from| self.is_live(from, blocks[0])).map(|&from| (from, blocks[0])));
-        for &block in blocks {
+        trip.numbers.reserve(last.numbers.len());
+        trip.live_edges.reserve(last.live_edges.len());
+        for (&block, terms) in blocks.iter().zip(slice) {
             let is_back = |from: Block| cx.cfg().is_retreating(from, block);
             let is_live = |trip: &Trip, from: Block| {
                 if is_back(from) { last } else { trip }.live_edges.contains(&(from, block))
@@ -151,7 +154,7 @@ impl Pass<'_> {
                 continue;
             }
             let mut first_with_inputs = FxHashMap::default();
-            for term in meaning.terms_in(self.function, block).filter(|term| slice.contains(term)) {
+            for &term in terms {
                 let number = match meaning[term].op {
                     Op::Phi(_) => {
                         let live = meaning.incoming(term).filter(|&(_, from)| is_live(&trip, from));

@@ -242,19 +242,21 @@ impl Table<'_> {
             {
                 return Some((bit, "it tests a bit for being set"));
             }
-            let is_at_an_end = [bound.clone(), bound.not()]
-                .iter()
-                .any(|end| end.is_zero() || *end == Int::signed_min(bound.width()));
-            let facts = self.facts(left, FACTS_DEPTH).or_else(|| {
-                (is_at_an_end && !predicate.is_equality()).then(|| Facts::unknown(bound.width()))
-            })?;
-            let outcome = forward(
-                &Op::Compare(predicate),
-                Flags::empty(),
-                1,
-                &[&facts, &Facts::constant(bound.clone())],
-            )?;
-            (outcome.bits.bit(0)?, "the result is the same for all that the operand can be")
+            let outcome = match self.facts(left, FACTS_DEPTH) {
+                Some(facts) => {
+                    let operands = [&facts, &Facts::constant(bound.clone())];
+                    forward(&Op::Compare(predicate), Flags::empty(), 1, &operands)?.bits.bit(0)?
+                }
+                None if predicate.is_equality() => return None,
+                // An order's answer is the same for all values if it is the same at the ends of the type.
+                None => {
+                    let (zero, least) = (Int::zero(bound.width()), Int::signed_min(bound.width()));
+                    let [first, others @ ..] =
+                        [zero.not(), least.not(), zero, least].map(|end| end.compare(predicate, bound));
+                    (others == [first; 3]).then_some(first)?
+                }
+            };
+            (outcome, "the result is the same for all that the operand can be")
         };
         Some((self.constant(Int::from_bool(holds), ty), clause))
     }
