@@ -232,7 +232,9 @@ test("a remedy is applied to the text or to the switches, and keeps its promise"
   const text = readFileSync("docs/examples/spread.ll", "utf8");
   await start(page, "Value numbers", text);
   await word(page, "%again = load", "%again").click();
-  const both = explanation(page).getByRole("listitem").filter({ hasText: /noalias.*%total.*noalias.*%count/ });
+  const both = explanation(page)
+    .getByRole("listitem")
+    .filter({ hasText: /noalias.*%total.*noalias.*%count/ });
   await both.getByRole("button", { name: "Apply" }).click();
   await expect(source(page)).toContainText("ptr noalias %total, ptr noalias %count, ptr %step");
   await expect(beside(page, text, "%again = load")).toContainText("redundant");

@@ -42,7 +42,10 @@ test("a bit of a reloaded register is followed back through its spill", async ({
 
   await explanation(page).getByText("$w8@bb.2").first().click();
   await press(page, "2 definitions");
-  await expect(page.getByRole("list", { name: "Definitions" }).getByRole("listitem")).toHaveText([/UBFMWri/, /MOVZWi/]);
+  await expect(page.getByRole("list", { name: "Definitions" }).getByRole("listitem")).toHaveText([
+    /UBFMWri/,
+    /MOVZWi/,
+  ]);
   await expect(page.getByRole("list", { name: "Uses" }).getByRole("listitem")).toHaveText([/STRWui/]);
 });
 
@@ -55,7 +58,13 @@ test("two dumps open at the pass after which they first differ", async ({ page }
 });
 
 test("a dump tells which pass removed an instruction, and where two twins part", async ({ page }) => {
-  const text = dump(["SROA", TWICE], ["Idle", TWICE], ["EarlyCSE", ONCE], ["SROA", TWICE, "g"], ["Idle", ONCE, "g"]);
+  const text = dump(
+    ["SROA", TWICE],
+    ["Idle", TWICE],
+    ["EarlyCSE", ONCE],
+    ["SROA", TWICE, "g"],
+    ["Idle", ONCE, "g"],
+  );
   await start(page, "Known bits", text);
   await word(page, "%b = mul", "%b").first().click();
   await press(page, "Which pass?");

@@ -81,7 +81,12 @@ export interface Diff {
   /** Of two dumps, or with the switch `versus`: the first pass after which each function differs, if any. */
   divergences?: { name: string; pass: string | null }[];
   /** With the switch `why`: what passes did to the instruction. */
-  history?: { name: string; pass: string | null; fate: "made" | "changed" | "moved" | "removed"; line: DiffLine }[];
+  history?: {
+    name: string;
+    pass: string | null;
+    fate: "made" | "changed" | "moved" | "removed";
+    line: DiffLine;
+  }[];
 }
 
 export interface FunctionDiff {
