@@ -14,6 +14,7 @@ import {
   settled,
   source,
   start,
+  typeInFilter,
   visit,
   word,
 } from "./support/page";
@@ -27,7 +28,7 @@ const picker = (page: Page) => page.getByRole("button", { name: /^Function/ });
 
 async function pick(page: Page, name: string) {
   await picker(page).click();
-  await page.keyboard.type(name);
+  await typeInFilter(page, name);
   await page.keyboard.press("Enter");
   await settled(page);
 }

@@ -18,6 +18,7 @@ import {
   source,
   start,
   TABS,
+  typeInFilter,
   visit,
   word,
 } from "./support/page";
@@ -89,7 +90,7 @@ test("a function is found by the picker's filter, or by a click in it", async ({
   );
   const picker = page.getByRole("button", { name: /^Function/ });
   await picker.click();
-  await page.keyboard.type("f471");
+  await typeInFilter(page, "f471");
   await page.keyboard.press("Enter");
   await expect(picker).toContainText("@f471");
   await expect(page.locator(`.annotation[data-line="${471 * 5 + 1}"]`)).toBeInViewport();

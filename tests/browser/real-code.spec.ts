@@ -13,6 +13,7 @@ import {
   settled,
   source,
   start,
+  typeInFilter,
   visit,
   word,
 } from "./support/page";
@@ -54,7 +55,7 @@ test("a function is found by either of its names", async ({ page }) => {
     ["_ZN9Histogram", "@Histogram::add"],
   ]) {
     await picker.click();
-    await page.keyboard.type(typed);
+    await typeInFilter(page, typed);
     await page.keyboard.press("Enter");
     await expect(picker).toContainText(shown);
   }
@@ -148,7 +149,7 @@ test("every block of a large switch is reached, by search and by keyboard, and F
   const node = (name: string) => nodes.and(page.locator(`[data-key="%${name}"]`));
   await expect(nodes).toHaveCount(273);
   await button(page, "Find a block").click();
-  await page.keyboard.type("b77");
+  await typeInFilter(page, "b77");
   await page.keyboard.press("Enter");
   await expect(node("b77")).toBeInViewport();
   await expect(node("b77")).toContainText("br label %c77");

@@ -46,3 +46,9 @@ export function beside(page: Page, text: string, part: string) {
 export function word(page: Page, part: string, name: string) {
   return source(page).locator(".cm-line", { hasText: part }).getByText(name, { exact: true }).first();
 }
+
+/** A dialog opens a moment after its button is pressed, so keys sent at once would miss its filter. */
+export async function typeInFilter(page: Page, text: string) {
+  await expect(page.getByRole("dialog").getByPlaceholder("Filter")).toBeFocused();
+  await page.keyboard.type(text);
+}
