@@ -61,7 +61,8 @@ pub fn ComparisonView(props: &ComparisonProps) -> Html {
                 if comparison.history.as_ref().is_some_and(Vec::is_empty) {
                     <p class="remark" role="status">{"No pass in the dump made, changed or removed such an instruction."}</p>
                 }
-                <Choices label={if comparison.is_dump || comparison.is_of_compilations { "Passes" } else { "Functions" }} {choices} chosen={open.0} {on_choose} />
+                <Choices label={if comparison.is_dump || comparison.is_of_compilations { "Passes" } else { "Functions" }}
+                    {choices} chosen={open.0} {on_choose} />
             </div>
             <div class="changes">
                 if let Some(refusal) = &comparison.refusal { <p class="remark" role="alert">{rich::message(refusal)}</p> }

@@ -82,7 +82,12 @@ impl Evolution<'_> {
     /// Whether the function or the loop is `mustprogress`, and nothing in the loop counts as progress.
     pub fn must_progress(&self, this: Loop) -> bool {
         let (cx, function) = (self.cx, self.cx.function());
-        let is_marker = |member: &Metadata| matches!(cx.module().resolve(member), Some(Metadata::Tuple(parts)) if parts.first() == Some(&Metadata::String("llvm.loop.mustprogress".into())));
+        let is_marker = |member: &Metadata| match cx.module().resolve(member) {
+            Some(Metadata::Tuple(parts)) => {
+                parts.first() == Some(&Metadata::String("llvm.loop.mustprogress".into()))
+            }
+            _ => false,
+        };
         let is_marked = |&latch: &Block| {
             let node = function
                 .last_inst(latch)
@@ -162,11 +167,11 @@ impl Evolution<'_> {
                 let leaves = if holds { condition } else { self.algebra.not(condition) };
                 let mut alternatives = self.algebra.flatten(BinaryOp::Or, leaves);
                 // Each matters only where the others fail.
-                for (one, other) in
-                    [(0, 1), (1, 0)].into_iter().filter(|_| alternatives.len() == 2).collect::<Vec<_>>()
-                {
-                    let fails = self.algebra.not(alternatives[other]);
-                    alternatives[one] = self.given(alternatives[one], fails);
+                if alternatives.len() == 2 {
+                    for (one, other) in [(0, 1), (1, 0)] {
+                        let fails = self.algebra.not(alternatives[other]);
+                        alternatives[one] = self.given(alternatives[one], fails);
+                    }
                 }
                 (alternatives, site)
             }
