@@ -41,8 +41,12 @@ pub fn npm(shell: &mut Shell, build: Build) -> Result<PathBuf> {
 pub fn test(shell: &mut Shell, build: Build) -> Result<()> {
     let tarball = npm(shell, build)?;
     let crates = PUBLISHED_CRATES.map(|name| format!("--package {name}")).join(" ");
+    // Cargo passes the archives through a registry in the target folder, and keeps what it unpacks from there by
+    // version alone. In a folder that it has seen before, a crate would be built against an older sibling.
+    let fresh_target = tempfile::tempdir_in(target_folder(shell)?)?;
     shell
-        .command(&format!("cargo package --locked --allow-dirty {crates}"))?
+        .command(&format!("cargo package --locked --allow-dirty {crates} --target-dir"))?
+        .arg(fresh_target.path())
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
         .run()?;
     shell
