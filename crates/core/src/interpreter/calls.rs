@@ -31,9 +31,20 @@ impl<'m> Machine<'m, '_> {
                 if let Some(result) = self.observer.external_call(name, arguments, &mut self.memory) {
                     return Ok(result);
                 }
-                self.skip(caller, inst, cause)?;
+                let given = self
+                    .inputs
+                    .results
+                    .iter()
+                    .find(|(callee, _)| callee == name)
+                    .map(|(_, result)| result.clone());
+                match given {
+                    Some(_) => self.skipped_calls += 1,
+                    None => self.skip(caller, inst, cause)?,
+                }
                 self.forget_what_is_passed(caller, inst);
-                return Ok(Datum::Unknown("the result of a skipped call is unknown".into()));
+                return Ok(
+                    given.unwrap_or_else(|| Datum::Unknown("the result of a skipped call is unknown".into()))
+                );
             }
         };
         let signature = callee.function().signature.as_ref();

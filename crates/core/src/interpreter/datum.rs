@@ -13,9 +13,13 @@ const MOST_LANES: u32 = 1 << 10;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Datum {
     Int(Int),
+    /// An address, with that of the object which it was derived from. It can reach no other.
+    Pointer(Int, u64),
     Poison,
     /// Each lane is one of the other kinds.
     Vector(Rc<[Datum]>),
+    /// The members of a struct or an array.
+    Aggregate(Rc<[Datum]>),
     /// A value that we cannot compute, with the cause.
     Unknown(Rc<str>),
 }
@@ -23,7 +27,7 @@ pub(crate) enum Datum {
 impl Datum {
     pub fn int(&self) -> Option<&Int> {
         match self {
-            Datum::Int(int) => Some(int),
+            Datum::Int(int) | Datum::Pointer(int, _) => Some(int),
             _ => None,
         }
     }
@@ -34,6 +38,26 @@ impl Datum {
             Datum::Vector(lanes) => lanes.get(index).unwrap_or(&Datum::Poison),
             _ => self,
         }
+    }
+
+    /// A poison or unknown aggregate counts as the same in every member.
+    pub fn member(&self, index: usize) -> &Datum {
+        match self {
+            Datum::Aggregate(members) => members.get(index).unwrap_or(&Datum::Poison),
+            _ => self,
+        }
+    }
+
+    /// Whether the test holds of a scalar, or of any lane or member.
+    pub fn any(&self, test: &impl Fn(&Datum) -> bool) -> bool {
+        match self {
+            Datum::Vector(parts) | Datum::Aggregate(parts) => parts.iter().any(|part| part.any(test)),
+            _ => test(self),
+        }
+    }
+
+    pub fn has_poison(&self) -> bool {
+        self.any(&|scalar| *scalar == Datum::Poison)
     }
 
     /// A vector's lanes, or a scalar alone.
@@ -63,7 +87,10 @@ impl Datum {
 impl fmt::Display for Datum {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Datum::Int(int) => int.fmt(out),
+            Datum::Int(int) | Datum::Pointer(int, _) => int.fmt(out),
+            Datum::Aggregate(members) => {
+                write!(out, "{{{}}}", members.iter().map(Datum::to_string).collect::<Vec<_>>().join(", "))
+            }
             Datum::Poison => out.write_str("poison"),
             Datum::Unknown(_) => out.write_str("unknown"),
             Datum::Vector(lanes) => {

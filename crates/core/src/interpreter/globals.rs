@@ -5,6 +5,7 @@ use std::rc::Rc;
 use irlens_ir::{Constant, ConstantExpression, Global, GlobalKind, Int, Module, Name, Opcode, Type};
 use rustc_hash::FxHashMap;
 
+use super::Placed;
 use super::memory::{Address, Byte, Contents, Request, room};
 use super::{Datum, Memory};
 use crate::meaning::WIDEST;
@@ -34,6 +35,23 @@ impl<'m> Globals<'m> {
             self.write(memory, at, ty, constant);
         }
         Ok(start.wrapping_add(offset))
+    }
+
+    /// Makes an object at its given place. Only a constant starts with its initializer.
+    pub fn put(&mut self, memory: &mut Memory, Placed { addresses, is_constant, name }: &Placed) {
+        let (start, size) = (addresses.start, addresses.end - addresses.start);
+        _ = memory.allocate(
+            64,
+            Request { start: Some(start), size, is_constant: *is_constant, ..Request::default() },
+        );
+        self.addresses.extend(name.clone().zip(Some(start)));
+        let initial =
+            name.as_ref().and_then(|name| final_initializer(self.module, self.module.global(name)?));
+        self.unwritten.extend(
+            initial
+                .filter(|_| *is_constant)
+                .map(|(ty, constant)| (Address { space: 0, number: start }, ty, constant)),
+        );
     }
 
     fn place(&mut self, memory: &mut Memory, name: &Name) -> Result<u64, Rc<str>> {
@@ -116,7 +134,7 @@ impl<'m> Globals<'m> {
 }
 
 /// The initializer, if the program is sure to start with it.
-fn final_initializer<'m>(module: &Module, global: &'m Global) -> Option<(&'m Type, &'m Constant)> {
+pub(crate) fn final_initializer<'m>(module: &Module, global: &'m Global) -> Option<(&'m Type, &'m Constant)> {
     let variable = global.variable()?;
     if variable.externally_initialized || module.is_interposable(global) {
         return None;
@@ -126,7 +144,7 @@ fn final_initializer<'m>(module: &Module, global: &'m Global) -> Option<(&'m Typ
 
 /// The variable or function that a constant points into, and the offset in it. None for an ifunc, and
 /// for an alias that may be replaced.
-pub(super) fn resolve<'c>(module: &'c Module, mut constant: &'c Constant) -> Option<(Name, u64)> {
+pub(crate) fn resolve<'c>(module: &'c Module, mut constant: &'c Constant) -> Option<(Name, u64)> {
     let mut offset = 0u64;
     for _ in 0..LONGEST_CHAIN {
         constant = match constant {

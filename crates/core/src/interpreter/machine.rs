@@ -1,16 +1,19 @@
 //! Control flow: blocks, PHIs and branches.
 
 use cranelift_entity::SecondaryMap;
+use irlens_ir::Type;
 use irlens_ir::ValueKind;
 use irlens_ir::{Block, Inst, Int, Module, Name, Opcode, Operand};
 use rustc_hash::FxHashMap;
 
 use super::calls::Callee;
+use super::contracts::keeping;
 use super::globals::Globals;
 use super::slots::Slots;
 use super::{Arrival, Datum, End, Inputs, Memory, Observer, Outcome};
 use crate::context::Context;
-use crate::meaning::{Effects, Exit, Op, Promise, Term};
+use crate::meaning::Contract;
+use crate::meaning::{Effects, Exit, Op, Term};
 use crate::report::Place;
 
 /// So many operands or cases count as one more step, so that the limit bounds the time.
@@ -55,13 +58,20 @@ impl<'f, 'm> Frame<'f, 'm> {
             .unwrap_or_else(|| Datum::Unknown("a value is used before it is defined".into()))
     }
 
+    /// None for a term that is no value.
+    pub fn type_of(&self, term: Term) -> Option<&'f Type> {
+        self.cx.meaning().value_of(term).map(|value| &self.cx.function()[value].ty)
+    }
+
     /// A number that decides where control goes or what memory is touched.
     pub fn decisive(&self, term: Term, if_poison: &'static str) -> Result<Int, End> {
         match self.get(term) {
-            Datum::Int(int) => Ok(int),
+            Datum::Int(int) | Datum::Pointer(int, _) => Ok(int),
             Datum::Poison => Err(End::Undefined(if_poison)),
             Datum::Unknown(cause) => Err(End::Stuck(cause.to_string())),
-            Datum::Vector(_) => Err(End::Stuck("a vector of addresses is not run".into())),
+            Datum::Vector(_) | Datum::Aggregate(_) => {
+                Err(End::Stuck("a vector of addresses is not run".into()))
+            }
         }
     }
 }
@@ -86,6 +96,8 @@ impl<'m, 'r> Machine<'m, 'r> {
 
     pub fn run(mut self, cx: &Context<'m>) -> Outcome {
         let mut frame = Frame::new(cx);
+        self.inputs.objects.iter().for_each(|object| self.globals.put(&mut self.memory, object));
+        self.inputs.bytes.iter().for_each(|(address, byte)| self.memory.poke(*address, byte));
         for (term, int) in &self.inputs.values {
             let shape = cx.meaning()[*term].shape;
             let Ok(value) =
@@ -93,6 +105,10 @@ impl<'m, 'r> Machine<'m, 'r> {
             frame.values[*term] = Some(value);
         }
         self.inputs.poison.iter().for_each(|&term| frame.values[term] = Some(Datum::Poison));
+        self.inputs.data.iter().for_each(|(term, value)| frame.values[*term] = Some(value.clone()));
+        for (term, elements) in &self.inputs.buffers {
+            frame.values[*term] = Some(self.buffer(cx.meaning()[*term].width(), elements));
+        }
         let end = self.function(&mut frame).map_or_else(|end| end, End::Returned);
         let Machine { steps, memory, skipped_calls, could_skip, .. } = self;
         Outcome { values: frame.values, end, at: frame.at, steps, memory, skipped_calls, could_skip }
@@ -121,6 +137,9 @@ impl<'m, 'r> Machine<'m, 'r> {
             let value = frame.values[term].take().map_or_else(|| self.evaluate(frame, term), Ok)?;
             self.assign(frame, term, value)?;
         }
+        for (place, &argument) in function.arguments.iter().enumerate() {
+            self.under(&Contract::of_argument(function, place), frame.get(argument.into()))?;
+        }
         self.arrive(frame, |place| place.value().is_some_and(|value| function.home(value).is_none()))?;
         if function.blocks.is_empty() {
             return Ok(None);
@@ -148,7 +167,15 @@ impl<'m, 'r> Machine<'m, 'r> {
                 _ if self.skipped_calls > 0 && is_dead_end(frame.cx, block) => {
                     return Err(End::Stuck("the code ends here, so a skipped call does not return".into()));
                 }
-                Exit::Return(value) => return Ok(value.map(|value| frame.get(value))),
+                Exit::Return(value) => {
+                    let mut attributes = function.signature.iter().map(|it| &it.attributes.function);
+                    if attributes.any(|list| frame.cx.module().find_attribute(list, "noreturn").is_some()) {
+                        return Err(End::Undefined("a return from a `noreturn` function"));
+                    }
+                    return value
+                        .map(|value| self.under(&Contract::of_result(function), frame.get(value)))
+                        .transpose();
+                }
                 Exit::ReturnIf { condition, value, otherwise } => {
                     if !frame.decisive(*condition, "a branch on poison")?.is_zero() {
                         return Ok(value.map(|value| frame.get(value)));
@@ -205,6 +232,9 @@ impl<'m, 'r> Machine<'m, 'r> {
         } else if is_untold {
             return Err(End::Stuck(format!("we do not know all that `{}` does", function.opcode_name(inst))));
         }
+        if function[inst].call().is_some() {
+            self.heed_markers(frame, inst)?;
+        }
         for &term in terms.iter().filter(|&&term| !matches!(meaning[term].op, Op::Phi(_))) {
             let value = self.evaluate(frame, term)?;
             self.assign(frame, term, value)?;
@@ -217,25 +247,11 @@ impl<'m, 'r> Machine<'m, 'r> {
         })
     }
 
-    fn assign(&mut self, frame: &mut Frame<'_, 'm>, term: Term, mut value: Datum) -> Result<(), End> {
+    fn assign(&mut self, frame: &mut Frame<'_, 'm>, term: Term, value: Datum) -> Result<(), End> {
         let data = &frame.cx.meaning()[term];
         let words = value.lanes().len() as u64 * u64::from(data.width().div_ceil(64));
         self.spend(data.args.len() as u64 / WORK_PER_STEP + words / WORDS_PER_STEP)?;
-        let promises = frame.cx.meaning().promises(term);
-        if !promises.is_empty() {
-            let keep = |lane: &Datum| match lane {
-                Datum::Int(int) if !promises.iter().all(|promise| promise.is_kept_by(int)) => Datum::Poison,
-                _ => lane.clone(),
-            };
-            value = if let Datum::Vector(lanes) = &value {
-                Datum::Vector(lanes.iter().map(keep).collect())
-            } else {
-                keep(&value)
-            };
-            if promises.contains(&Promise::Defined) && value.lanes().contains(&Datum::Poison) {
-                return Err(End::Undefined("poison in a `noundef` value"));
-            }
-        }
+        let value = keeping(value, frame.cx.meaning().promises(term))?;
         if self.depth == 0 {
             self.observer.term(term, &value);
         }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Datum;
+use smallvec::SmallVec;
 
 /// Objects start at this bit, clear of the small numbers that people give as addresses. Narrower
 /// pointers keep their upper half for objects.
@@ -37,6 +38,8 @@ pub(super) struct Request {
     pub margin: u64,
     pub contents: Contents,
     pub is_constant: bool,
+    /// Where it must start.
+    pub start: Option<u64>,
 }
 
 /// What an object holds where the run has not written.
@@ -56,6 +59,8 @@ struct Object {
     margin: u64,
     contents: Contents,
     is_constant: bool,
+    /// It is a stack object outside its lifetime.
+    is_dead: bool,
     /// Each byte, with the address space that it was written in.
     written: FxHashMap<u64, (Byte, u32)>,
 }
@@ -69,6 +74,8 @@ pub(super) struct Address {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Byte {
     Known(u8),
+    /// Of a pointer into the object at this address.
+    Pointer(u8, u64),
     Poison,
     Unknown(Rc<str>),
 }
@@ -99,7 +106,17 @@ impl Memory {
     /// The address of a new object, unless such pointers cannot reach one more. It is aligned to no
     /// more than was asked, so that a claim of more alignment would be seen to fail.
     pub(super) fn allocate(&mut self, pointer_bits: u32, request: Request) -> Result<u64, Rc<str>> {
-        let Request { size, align, margin, contents, is_constant } = request;
+        let Request { size, align, margin, contents, is_constant, start } = request;
+        if let Some(start) = start {
+            let object = Object {
+                inside: start..start.saturating_add(size),
+                contents,
+                is_constant,
+                ..Object::default()
+            };
+            self.objects.insert(start, object);
+            return Ok(start);
+        }
         let first_bit = pointer_bits.saturating_sub(1).min(FIRST_OBJECT_BIT);
         let next = self.next_object.entry(first_bit).or_insert(1 << first_bit);
         let align = u128::from(align.max(1)).next_power_of_two();
@@ -131,6 +148,26 @@ impl Memory {
         }
     }
 
+    /// Starts or ends the lifetime of the object at an address. Either way, its bytes are lost.
+    pub(super) fn set_lifetime(&mut self, start: u64, is_alive: bool) {
+        if let Some(object) = self.objects.get_mut(&start) {
+            (object.written, object.is_dead) = (FxHashMap::default(), !is_alive);
+        }
+    }
+
+    pub(super) fn is_dead(&self, address: u64) -> bool {
+        self.object(address).is_dead
+    }
+
+    /// One byte of the first address space.
+    pub fn peek(&self, number: u64) -> Datum {
+        self.load(Address { space: 0, number }, 8)
+    }
+
+    pub fn poke(&mut self, number: u64, byte: &Datum) {
+        self.store(Address { space: 0, number }, 8, byte);
+    }
+
     pub(super) fn is_in_margin(&self, address: u64) -> bool {
         let nearest = self.objects.range(..=address).next_back();
         nearest.is_some_and(|(_, object)| {
@@ -142,6 +179,15 @@ impl Memory {
     pub fn is_within_object(&self, pointer: u64, addresses: &RangeInclusive<u64>) -> bool {
         let inside = &self.object(pointer).inside;
         inside.contains(addresses.start()) && inside.contains(addresses.end())
+    }
+
+    /// The addresses of the object that starts at this one.
+    pub(super) fn extent(&self, start: u64) -> Range<u64> {
+        self.objects.get(&start).map_or(start..start, |object| object.inside.clone())
+    }
+
+    pub(super) fn is_constant(&self, address: u64) -> bool {
+        self.object(address).is_constant
     }
 
     /// How many bytes have been written, those of globals' initializers included.
@@ -164,6 +210,7 @@ impl Memory {
         let object = self.object(number);
         let is_obscure = || self.obscure.range(..=number).next_back().is_some_and(|(_, &end)| number < end);
         match (object.written.get(&number), &object.contents) {
+            _ if object.is_dead => Byte::Poison,
             (Some((byte, own)), _) if *own == space => byte.clone(),
             (None, Contents::Unknown(cause)) => Byte::Unknown(cause.clone()),
             (None, Contents::Zero(_)) if is_obscure() => {
@@ -189,15 +236,21 @@ impl Memory {
     }
 
     pub(super) fn load(&self, address: Address, width: u32) -> Datum {
-        let mut value = Int::zero(width);
+        let (mut value, mut objects) = (Int::zero(width), SmallVec::<[_; 1]>::new());
         for (index, address) in (0..).zip(self.addresses(address, width)) {
-            match self.byte(address) {
-                Byte::Known(byte) => value = value.or(&Int::new(width, byte.into()).shl(8 * index)),
+            let (byte, object) = match self.byte(address) {
+                Byte::Known(byte) => (byte, None),
+                Byte::Pointer(byte, object) => (byte, Some(object)),
                 Byte::Poison => return Datum::Poison,
                 Byte::Unknown(cause) => return Datum::Unknown(cause),
-            }
+            };
+            value = value.or(&Int::new(width, byte.into()).shl(8 * index));
+            objects.extend((objects.last() != Some(&object)).then_some(object));
         }
-        Datum::Int(value)
+        match objects[..] {
+            [Some(object), ..] if !objects.contains(&None) => Datum::Pointer(value, object),
+            _ => Datum::Int(value),
+        }
     }
 
     /// Stores a scalar of this width.
@@ -220,7 +273,10 @@ impl Byte {
         match value {
             Datum::Int(int) => Byte::Known(int.extract(8 * index, 8).at_most(255) as u8),
             Datum::Unknown(cause) => Byte::Unknown(cause.clone()),
-            Datum::Poison | Datum::Vector(_) => Byte::Poison,
+            Datum::Pointer(int, object) => {
+                Byte::Pointer(int.extract(8 * index, 8).at_most(255) as u8, *object)
+            }
+            Datum::Poison | Datum::Vector(_) | Datum::Aggregate(_) => Byte::Poison,
         }
     }
 }

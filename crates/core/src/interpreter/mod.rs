@@ -4,15 +4,19 @@
 //! behaviour ends the run. Undefined bits get values of our choosing. What has no meaning becomes an
 //! unknown value, which stops the run only if a branch, an address or the result depends on it.
 //!
-//! Memory is one flat space in which every address can be used. Pointers have no provenance, so
-//! going out of an object's bounds is not noticed. Bytes that the text does not decide, such as those
-//! of a global that is defined elsewhere, are unknown.
+//! Memory is one flat space. In IR, a pointer that is derived from an `alloca`, a global or a given buffer remembers
+//! that object, and cannot leave it. Any other address can be used. Bytes that the text does not decide, such as
+//! those of a global that is defined elsewhere, are unknown.
 
 mod access;
+mod aggregates;
 mod calls;
+mod contracts;
 mod datum;
+mod floats;
 mod globals;
 mod history;
+mod literals;
 mod machine;
 mod memory;
 mod operations;
@@ -23,9 +27,15 @@ mod slots;
 mod tests;
 
 use cranelift_entity::SecondaryMap;
+use irlens_ir::Name;
 use irlens_ir::{Block, Inst, Int};
 
+pub(crate) use self::access::required_alignment;
+pub(crate) use self::aggregates::{member_types, overflow_operation};
+pub(crate) use self::contracts::lifetime_marker;
 pub(crate) use self::datum::Datum;
+pub(crate) use self::floats::{is_nan, spelled};
+pub(crate) use self::globals::{final_initializer, resolve};
 pub(crate) use self::memory::Memory;
 pub(crate) use self::settings::{ABOUT, Replay};
 pub(crate) use self::show::{run, shown};
@@ -40,6 +50,16 @@ pub(crate) struct Inputs {
     pub values: Vec<(Term, Int)>,
     /// The inputs that are poison instead.
     pub poison: Vec<Term>,
+    /// Inputs that are not one number in every lane.
+    pub data: Vec<(Term, Datum)>,
+    /// Pointers to objects that hold just these numbers.
+    pub buffers: Vec<(Term, Vec<Int>)>,
+    /// What every call of a function without a body gives. It is otherwise skipped.
+    pub results: Vec<(Name, Datum)>,
+    /// Objects that are there from the start.
+    pub objects: Vec<Placed>,
+    /// What some bytes hold at the start, each by its address.
+    pub bytes: Vec<(u64, Datum)>,
     /// With a seed, undefined bits, unwritten memory and inputs that were not given are
     /// pseudo-random rather than 0. Unwritten memory depends only on the seed and the address.
     pub noise: Option<u64>,
@@ -49,6 +69,14 @@ pub(crate) struct Inputs {
     /// it is given, become unknown. It is assumed to return, and to write nothing else.
     pub skips_calls: bool,
     pub stop: Option<Stop>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Placed {
+    pub addresses: std::ops::Range<u64>,
+    pub is_constant: bool,
+    /// The global that it is.
+    pub name: Option<Name>,
 }
 
 /// A run ends once it has computed a value so often, or reached an instruction so often.
@@ -63,6 +91,11 @@ impl Default for Inputs {
         Inputs {
             values: Vec::new(),
             poison: Vec::new(),
+            data: Vec::new(),
+            buffers: Vec::new(),
+            results: Vec::new(),
+            objects: Vec::new(),
+            bytes: Vec::new(),
             noise: None,
             step_limit: 100_000,
             skips_calls: false,
@@ -94,6 +127,15 @@ pub(crate) trait Observer {
     /// A term reads or writes these bytes.
     fn access(&mut self, _term: Term, _address: u64, _length: u64, _writes: bool) {}
 
+    /// The bits for a `freeze` of poison or for what is undefined, if they are not to be the run's own choice.
+    fn choose(&mut self, _term: Term) -> Option<Int> {
+        None
+    }
+
+    /// The address for an `alloca`, if it is not to be the run's own choice.
+    fn place(&mut self, _alloca: Term) -> Option<u64> {
+        None
+    }
     /// Stands in for a function that the text does not define, at any depth of calls.
     fn external_call(&mut self, _name: &str, _arguments: &[Datum], _memory: &mut Memory) -> Option<Datum> {
         None

@@ -1,19 +1,20 @@
 //! The switches of `run`, and the inputs that they stand for.
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 use irlens_ir::{Inst, Int};
 
+use super::literals::{self, fitted};
 use super::{Inputs, Stop, input_terms};
 use crate::analysis::{Flaw, Unused};
 use crate::context::Context;
 use crate::meaning::{Op, Term, WIDEST};
 use crate::report::{Place, find_value};
-use crate::view::{About, Action, Scope, Settings, Switch, SwitchKind, counted};
+use crate::view::{About, Action, Scope, Settings, Switch, SwitchKind};
 
 const SET: Switch = Switch {
     name: "set",
     label: "Arguments",
-    help: "Give an argument or a register its value, as in %a=5, $w0=0xff or %a=poison",
+    help: "Give an argument, a register or a call its value, as in %a=5, $w0=0xff, %a=poison, %p=i32[1, 2] or @f=7",
     kind: SwitchKind::List,
     defaults: ["", ""],
     needs: None,
@@ -89,22 +90,49 @@ impl Inputs {
     }
 
     fn set(&mut self, cx: &Context, name: &str, text: &str) -> Result<(), Flaw> {
-        let number = match text {
-            "poison" => None,
-            _ => Some(parse_number(text).ok_or_else(|| {
-                Flaw::invalid("expected a whole number, such as 10, -3, 0xff or 0b101, or `poison`")
-            })?),
-        };
-        if let Some(register) = name.strip_prefix('$') {
-            return self.set_register(cx, register, number.as_ref());
+        let (module, function) = (cx.module(), cx.function());
+        if let Some(callee) = name.strip_prefix('@') {
+            let call =
+                function.insts.keys().find(|&inst| function.callee_name(inst).is_some_and(|it| it == callee));
+            let result = call.and_then(|call| function[call].result());
+            let result = result.ok_or_else(|| Flaw::idle("the function uses no result of such a call"))?;
+            self.results.insert(0, (callee.into(), literals::value(module, &function[result].ty, text)?));
+            return Ok(());
         }
-        let input = find_value(cx.function(), name).map(Term::from);
-        let Some(input) = input.filter(|&term| cx.meaning()[term].op == Op::Argument) else {
-            return Err(Flaw::idle("the function has no such input"));
+        let number = || (text != "poison").then(|| literals::whole_number(text)).transpose();
+        if let Some(register) = name.strip_prefix('$') {
+            return self.set_register(cx, register, number()?.as_ref());
+        }
+        let Some(value) =
+            find_value(function, name).filter(|&value| cx.meaning()[value.into()].op == Op::Argument)
+        else {
+            // It may be meant for another function, unless it is no value of any type.
+            let is_other_literal = text.parse::<f64>().is_ok() || text.ends_with(['>', '}', ']', '"']);
+            return Err(number()
+                .err()
+                .filter(|_| !is_other_literal)
+                .unwrap_or(Flaw::idle("the function has no such input")));
         };
-        let value = number.map(|number| fitted(&number, cx.meaning()[input].width())).transpose()?;
-        self.give(input, value);
+        let (input, ty) = (Term::from(value), &function[value].ty);
+        self.take_back(input);
+        match (literals::buffer(text).filter(|_| ty.is_pointer()), number()) {
+            (Some(buffer), _) => self.buffers.push((input, buffer?)),
+            (_, Ok(number)) if cx.meaning()[input].width() > 0 || number.is_none() => self
+                .give(input, number.map(|number| fitted(&number, cx.meaning()[input].width())).transpose()?),
+            _ => self.data.push((input, literals::value(module, ty, text)?)),
+        }
         Ok(())
+    }
+
+    pub fn gives(&self, input: Term) -> bool {
+        let (data, buffers) = (self.data.iter().map(|it| it.0), self.buffers.iter().map(|it| it.0));
+        self.values
+            .iter()
+            .map(|it| it.0)
+            .chain(data)
+            .chain(buffers)
+            .chain(self.poison.iter().copied())
+            .any(|it| it == input)
     }
 
     /// Sets each incoming register that overlaps the named one.
@@ -136,10 +164,16 @@ impl Inputs {
         if is_read { Ok(()) } else { Err(Flaw::idle("the function reads no such incoming register")) }
     }
 
+    fn take_back(&mut self, input: Term) {
+        self.values.retain(|(given, _)| *given != input);
+        self.data.retain(|(given, _)| *given != input);
+        self.buffers.retain(|(given, _)| *given != input);
+        self.poison.retain(|&given| given != input);
+    }
+
     /// None is poison.
     fn give(&mut self, input: Term, value: Option<Int>) {
-        self.values.retain(|(given, _)| *given != input);
-        self.poison.retain(|&given| given != input);
+        self.take_back(input);
         match value {
             Some(number) => self.values.push((input, number)),
             None => self.poison.push(input),
@@ -165,30 +199,6 @@ impl Inputs {
         self.stop = Some(Stop { at, count });
         Ok(())
     }
-}
-
-fn parse_number(text: &str) -> Option<IBig> {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let (digits, radix) = match (text, unsigned.strip_prefix("0x"), unsigned.strip_prefix("0b")) {
-        ("true", ..) => ("1", 10),
-        ("false" | "null", ..) => ("0", 10),
-        (_, Some(digits), _) => (digits, 16),
-        (.., Some(digits)) => (digits, 2),
-        _ => (unsigned, 10),
-    };
-    let magnitude = UBig::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
-    Some(if text.starts_with('-') { -IBig::from(magnitude) } else { magnitude.into() })
-}
-
-/// A number fits if it is in range as a signed or as an unsigned one.
-fn fitted(number: &IBig, width: u32) -> Result<Int, Flaw> {
-    if width == 0 {
-        return Err(Flaw::invalid("a value of its type cannot be given"));
-    }
-    let end = IBig::ONE << width as usize;
-    let value =
-        Int::parse(width, &number.to_string(), 10).filter(|_| -(&end >> 1) <= *number && *number < end);
-    value.ok_or_else(|| Flaw::invalid(format!("the number does not fit in {}", counted(width, "bit"))))
 }
 
 /// A run as the switches of `run` spell it, so that a search and its button run the very same.

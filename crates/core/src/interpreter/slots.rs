@@ -105,7 +105,8 @@ impl Slots {
 fn pool_entry(function: &Function, memory: &mut Memory, number: u32, bits: u32) -> Result<u64, Rc<str>> {
     let numbers = numbers_in_pool(function, number).ok_or("only numbers are read from the constant pool")?;
     let size = numbers.iter().map(|int| u64::from(int.width() / 8)).sum();
-    let request = Request { size, align: 64, contents: Contents::Zero(0), is_constant: true, margin: 0 };
+    let request =
+        Request { size, align: 64, contents: Contents::Zero(0), is_constant: true, ..Request::default() };
     let start = Address { space: 0, number: memory.allocate(bits, request)? };
     numbers.into_iter().fold(start, |at, int| {
         let width = int.width();

@@ -99,10 +99,9 @@ fn what_cannot_be_run_stops_with_its_cause() {
     expect!["It stopped: calls are nested more than 200 deep."]
         .assert_eq(&ending("run", "%y = call i8 @f(i8 %x, ptr %p)\n ret i8 %y"));
     expect![
-        "It returned, but a value from fptoui is unknown, \
-             because fptoui is not an integer operation that we run."
+        "It returned, but a value from fptoui is unknown, because fptoui is not an operation that we run."
     ]
-    .assert_eq(&ending("run", "%y = uitofp i8 %x to float\n %z = fptoui float %y to i8\n ret i8 %z"));
+    .assert_eq(&ending("run", "%y = uitofp i8 %x to half\n %z = fptoui half %y to i8\n ret i8 %z"));
 }
 
 #[test]
@@ -161,6 +160,89 @@ fn random_programs_end() {
         end == "returned"
     });
     assert!(returned.count() > 60);
+}
+
+/// Each setting may have spaces in it.
+fn message_with(settings: &[&str], text: &str) -> String {
+    let options = settings.iter().fold(options("run"), |options, entry| options.set("set", entry).unwrap());
+    let document = Document::read(text);
+    let function = document.functions().next_back().unwrap();
+    function
+        .analyse(&options)
+        .map_or_else(|error| error.to_string(), |report| report.json()["message"].as_str().unwrap().into())
+}
+
+#[test]
+fn aggregates_are_built_taken_apart_and_stored() {
+    let text = "define {i8, i1} @sum(i8 %a, i8 %b) {\n %r = call {i8, i1} @llvm.uadd.with.overflow.i8(i8 %a, i8 %b)\n ret {i8, i1} %r\n}
+        define {i8, [2 x i16]} @f({i8, [2 x i16]} %s) {\n %a = extractvalue {i8, [2 x i16]} %s, 0
+        %pair = call {i8, i1} @sum(i8 %a, i8 200)\n %low = extractvalue {i8, i1} %pair, 0
+        %t = insertvalue {i8, [2 x i16]} %s, i8 %low, 0\n %slot = alloca {i8, [2 x i16]}\n store {i8, [2 x i16]} %t, ptr %slot
+        %last = getelementptr i8, ptr %slot, i64 4\n store i16 9, ptr %last
+        %u = load {i8, [2 x i16]}, ptr %slot\n ret {i8, [2 x i16]} %u\n}";
+    assert_eq!(message_with(&["%s={100, [poison, 2]}"], text), "It returned {44, {poison, 9}}.");
+    assert!(message_with(&["%s={1, 2, 3}"], text).ends_with("expected 2 values between brackets"));
+}
+
+#[test]
+fn floats_follow_ieee() {
+    let cases = [
+        ("float", "fadd float %x, 1.0", "16777216.0"),
+        ("double", "fadd double %x, 1.0", "16777216.0"),
+        ("float", "fdiv float 1.0, %x", "-0.0"),
+        ("float", "fdiv ninf float 1.0, %x", "0.0"),
+        ("double", "frem double %x, 2.0", "-5.5"),
+        ("double", "call double @llvm.sqrt.f64(double %x)", "-1.0"),
+        ("double", "call double @llvm.minnum.f64(double %x, double 2.0)", "nan"),
+        ("float", "call float @llvm.roundeven.f32(float %x)", "2.5"),
+    ];
+    let row = |(ty, operation, x): (&str, &str, &str)| {
+        let text = format!("define {ty} @f({ty} %x) {{\n %r = {operation}\n ret {ty} %r\n}}");
+        format!("{operation}, {x}: {}\n", message_with(&[&format!("%x={x}")], &text))
+    };
+    expect![[r#"
+        fadd float %x, 1.0, 16777216.0: It returned 16777216.0.
+        fadd double %x, 1.0, 16777216.0: It returned 16777217.0.
+        fdiv float 1.0, %x, -0.0: It returned -inf.
+        fdiv ninf float 1.0, %x, 0.0: It returned poison.
+        frem double %x, 2.0, -5.5: It returned -1.5.
+        call double @llvm.sqrt.f64(double %x), -1.0: It returned NaN.
+        call double @llvm.minnum.f64(double %x, double 2.0), nan: It returned 2.0.
+        call float @llvm.roundeven.f32(float %x), 2.5: It returned 2.0.
+    "#]]
+    .assert_eq(&cases.map(row).concat());
+    let compared = |predicate: &str| {
+        let body = format!(
+            "%f = sitofp i8 %x to float\n %c = fcmp {predicate} float %f, 0x7FF8000000000000\n %r = zext i1 %c to i8\n ret i8 %r"
+        );
+        ending("run", &body)
+    };
+    assert_eq!(["one", "une"].map(compared), ["It returned 0.", "It returned 1."]);
+    assert_eq!(ending("run", "%r = fptosi float 128.0 to i8\n ret i8 %r"), "It returned poison.");
+}
+
+#[test]
+fn a_pointer_cannot_leave_its_object() {
+    let text = "define i16 @f(ptr %p, i64 %i) {\n %slot = alloca ptr\n store ptr %p, ptr %slot\n %q = load ptr, ptr %slot
+                %at = getelementptr i16, ptr %q, i64 %i\n %v = load i16, ptr %at\n ret i16 %v\n}";
+    assert_eq!(message_with(&["%p=i16[5, 6, 7]", "%i=2"], text), "It returned 7.");
+    assert_eq!(message_with(&["%p=\"A\"", "%i=0"], text), "It returned 65.");
+    let outside = "It stopped at undefined behaviour: a memory access outside its pointer's object.";
+    assert_eq!(message_with(&["%p=i16[5, 6, 7]", "%i=3"], text), outside);
+    let is_poison = |index: i8| {
+        let body = format!(
+            "%a = alloca i16\n %b = getelementptr inbounds i8, ptr %a, i8 {index}\n %r = ptrtoint ptr %b to i8\n ret i8 %r"
+        );
+        ending("run", &body).contains("poison")
+    };
+    assert_eq!([-1, 0, 2, 3].map(is_poison), [true, false, false, true]);
+}
+
+#[test]
+fn a_call_without_a_body_can_be_given_its_result() {
+    let text =
+        "define <2 x i8> @f() {\n %v = call i16 @g()\n %r = bitcast i16 %v to <2 x i8>\n ret <2 x i8> %r\n}";
+    assert_eq!(message_with(&["@g=0x0102"], text), "It returned <2, 1>.");
 }
 
 fn message(command: &str, text: &str) -> String {

@@ -31,7 +31,10 @@ pub(crate) use self::builder::Builder;
 pub(crate) use self::conditions::{Claim, Condition, Conditions, Origin, Reading, take_apart};
 pub(crate) use self::definedness::Definedness;
 pub(crate) use self::display::{function_name, slot_name};
-pub(crate) use self::ir::{Access, CallSite, Intrinsic, Keeps, LibraryFunction, reduction};
+pub(crate) use self::ir::{
+    Access, CallSite, Contract, Intrinsic, Keeps, LibraryFunction, Reach, may_be_known_to_llvm,
+    overflow_intrinsic, reduction,
+};
 pub(crate) use self::promise::Promise;
 pub(crate) use self::term::*;
 use crate::flow::ControlFlow;

@@ -77,12 +77,52 @@ impl Shape {
         Shape { width, ..self }
     }
 
+    /// 1 for a scalar. None if it is not fixed.
+    pub fn lane_count(self) -> Option<u32> {
+        match self.lanes {
+            Lanes::Scalar => Some(1),
+            Lanes::Fixed(count) => Some(count),
+            Lanes::Scalable(_) => None,
+        }
+    }
+
     pub fn is_vector(self) -> bool {
         self.lanes != Lanes::Scalar
     }
 }
 
+/// Some bits of one lane.
+pub(crate) struct LanePart {
+    pub lane: usize,
+    pub low: u32,
+    pub width: u32,
+}
+
+/// Where a `bitcast` takes one lane of its result from, lowest bits first. None unless the lanes are fixed.
+pub(crate) fn pieces_of_lane(
+    from: Shape,
+    to: Shape,
+    lane: usize,
+    is_big_endian: bool,
+) -> Option<Vec<LanePart>> {
+    let counts = [from.lane_count()?, to.lane_count()?];
+    let place = |lane: u32, side: usize| if is_big_endian { counts[side] - 1 - lane } else { lane };
+    let start = place(lane as u32, 1).checked_mul(to.width)?;
+    let end = start.checked_add(to.width)?;
+    let piece = |source: u32| {
+        let (low, high) = (start.max(source * from.width), end.min((source + 1) * from.width));
+        LanePart { lane: place(source, 0) as usize, low: low - source * from.width, width: high - low }
+    };
+    let sources = start.checked_div(from.width)?..end.div_ceil(from.width);
+    (sources.end <= counts[0]).then(|| sources.map(piece).collect())
+}
+
 impl TermData {
+    /// Another operation on the same operands.
+    pub fn with_operation(&self, op: Op, shape: Shape) -> TermData {
+        TermData { op, shape, ..self.clone() }
+    }
+
     pub fn width(&self) -> u32 {
         self.shape.width
     }

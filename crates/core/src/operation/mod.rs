@@ -11,7 +11,7 @@ use std::sync::Arc;
 use irlens_ir::{Block, Int, IntPredicate, Name, Slot};
 
 pub(crate) use self::identities::{Identity, identity};
-pub(crate) use self::semantics::{Evaluated, evaluate};
+pub(crate) use self::semantics::{Arithmetic, Evaluated, Numbers, apply, evaluate};
 pub(crate) use self::uninterpreted::Uninterpreted;
 
 /// Unless it says otherwise, an operation's operands have the shape of its result.

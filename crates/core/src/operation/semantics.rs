@@ -209,7 +209,7 @@ pub(crate) fn evaluate(op: &Op, flags: Flags, width: u32, args: &[&Int]) -> Opti
     })
 }
 
-struct Numbers;
+pub(crate) struct Numbers;
 
 impl Arithmetic for Numbers {
     type Number = Int;

@@ -338,6 +338,14 @@ impl Module {
         list.iter().filter_map(Attribute::group).any(|group| self.attribute_group(group).is_none())
     }
 
+    /// The attributes of a list, with each group's in its place. A group that the text leaves out has none.
+    pub fn expand_groups<'a>(&'a self, list: &'a [Attribute]) -> impl Iterator<Item = &'a Attribute> {
+        list.iter().flat_map(|attribute| match attribute.group() {
+            Some(group) => self.attribute_group(group).unwrap_or_default(),
+            None => std::slice::from_ref(attribute),
+        })
+    }
+
     /// Finds an attribute in a list or in the groups that the list refers to.
     pub fn find_attribute<'a>(&'a self, list: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
         list.iter().find_map(|attribute| match attribute.group() {

@@ -53,7 +53,7 @@ pub(crate) struct BlockCount {
 
 /// None if any lane is unknown.
 fn text(value: &Datum) -> Option<Option<String>> {
-    let is_known = !value.lanes().iter().any(|lane| matches!(lane, Datum::Unknown(_)));
+    let is_known = !value.any(&|scalar| matches!(scalar, Datum::Unknown(_)));
     is_known.then(|| (*value != Datum::Poison).then(|| value.to_string()))
 }
 

@@ -2,10 +2,12 @@
 
 pub(crate) mod json;
 
+use irlens_ir::Type;
 use irlens_ir::{Block, Inst, Value};
 
 use super::history::History;
 use super::settings::{SKIP_CALLS, STOP_AT};
+use super::spelled;
 use super::{Datum, End, Inputs, Observer, Outcome, Stop, execute, input_terms};
 use crate::analysis::{Analysis, Unused};
 use crate::context::Context;
@@ -48,10 +50,18 @@ pub(crate) fn shown(value: &Datum) -> Rich {
         Datum::Int(int) if int.is_negative() && int.width() > 1 => {
             rich![Piece::code(int), " ", Piece::label(format!("({})", int.to_signed_string()), Tone::Faint)]
         }
-        Datum::Int(_) | Datum::Vector(_) => Piece::code(value).into(),
+        Datum::Int(_) | Datum::Pointer(..) | Datum::Vector(_) | Datum::Aggregate(_) => {
+            Piece::code(value).into()
+        }
         Datum::Poison => Piece::label("poison", Tone::Bad).into(),
         Datum::Unknown(_) => Piece::label("unknown", Tone::Faint).into(),
     }
+}
+
+fn shown_as(value: &Datum, ty: &Type) -> Rich {
+    let is_float =
+        matches!(ty.scalar(), Type::Float(_)) && value.lanes().iter().all(|lane| lane.int().is_some());
+    if is_float { Piece::Code(spelled(value, ty)).into() } else { shown(value) }
 }
 
 impl Run<'_> {
@@ -66,7 +76,14 @@ impl Run<'_> {
     fn ending(&self) -> Rich {
         match &self.outcome.end {
             End::Returned(Some(Datum::Unknown(cause))) => format!("It returned, but {cause}.").into(),
-            End::Returned(Some(value)) => rich!["It returned ", shown(value), "."],
+            End::Returned(Some(value)) => {
+                let signature = self.cx.function().signature.as_ref();
+                rich![
+                    "It returned ",
+                    shown_as(value, signature.map_or(&Type::Unknown, |it| &it.ty.result)),
+                    "."
+                ]
+            }
             End::Returned(None) => "It returned.".into(),
             End::Undefined(what) => format!("It stopped at undefined behaviour: {what}.").into(),
             End::StepLimit => "It stopped at the step limit.".into(),
@@ -166,7 +183,9 @@ impl Analysis for Run<'_> {
 
     fn annotations(&self) -> Vec<Annotation> {
         let function = self.cx.function();
-        let values = self.named_values().map(|(value, result)| (value.into(), rich!["= ", shown(result)]));
+        let values = self
+            .named_values()
+            .map(|(value, result)| (value.into(), rich!["= ", shown_as(result, &function[value].ty)]));
         let blocks = function.blocks.keys().skip(1).map(|block| {
             let times = match self.history.times_entered(block) {
                 0 => "not reached".into(),
@@ -190,8 +209,7 @@ impl Analysis for Run<'_> {
         let mut summary = Explanation::new(self.ending());
         self.add_remarks(&mut summary);
         let row = |input: Term| {
-            let is_given = self.inputs.values.iter().any(|(given, _)| *given == input)
-                || self.inputs.poison.contains(&input);
+            let is_given = self.inputs.gives(input);
             let value = self.outcome.values[input].as_ref().map(shown).unwrap_or_default();
             vec![self.cx.term(input).into(), value, if is_given { "given" } else { "assumed" }.into()]
         };
@@ -208,7 +226,11 @@ impl Analysis for Run<'_> {
         let Some(last) = &self.outcome.values[value.into()] else {
             return Explanation::new(rich![self.cx.value(value), " was never reached."]);
         };
-        let mut why = Explanation::new(rich![self.cx.value(value), " = ", shown(last)]);
+        let mut why = Explanation::new(rich![
+            self.cx.value(value),
+            " = ",
+            shown_as(last, &self.cx.function()[value].ty)
+        ]);
         if let Datum::Unknown(cause) = last {
             why.paragraph(format!("Here {cause}."));
         } else if self.cx.function().home(value).is_some() {

@@ -18,6 +18,16 @@ bitflags::bitflags! {
 }
 
 impl Access {
+    /// What a parameter's attributes allow through it.
+    pub fn through<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> Access {
+        attributes.into_iter().fold(Access::all(), |access, attribute| match attribute.name.as_str() {
+            "readnone" => Access::empty(),
+            "readonly" => access & Access::READ,
+            "writeonly" => access & Access::WRITE,
+            _ => access,
+        })
+    }
+
     pub fn writes(self) -> bool {
         self.contains(Access::WRITE)
     }
@@ -101,6 +111,18 @@ impl<'a> CallSite<'a> {
         std::iter::once(&self.call.attributes).chain(self.declared).map(|list| &list.function[..])
     }
 
+    /// Those of the call and of its callee, as far as the text has them.
+    pub fn attributes(&self) -> impl Iterator<Item = &'a Attribute> + use<'a> {
+        let module = self.module;
+        self.function_attributes().flat_map(move |list| module.expand_groups(list))
+    }
+
+    /// Whether the text leaves out the callee's declaration, or a group of attributes.
+    pub fn may_lack_attributes(&self) -> bool {
+        let is_undeclared = self.callee.is_some_and(|name| self.module.global(name).is_none());
+        is_undeclared || self.function_attributes().any(|list| self.module.lacks_group(list))
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&'a Attribute> {
         self.function_attributes().find_map(|list| self.module.find_attribute(list, name))
     }
@@ -181,12 +203,7 @@ impl<'a> CallSite<'a> {
         if self.parameter_has(index, "byval") {
             return Access::READ;
         }
-        self.parameter(index).fold(Access::all(), |access, attribute| match attribute.name.as_str() {
-            "readnone" => Access::empty(),
-            "readonly" => access & Access::READ,
-            "writeonly" => access & Access::WRITE,
-            _ => access,
-        })
+        Access::through(self.parameter(index))
     }
 
     /// What the callee may keep of an argument other than by returning it.
@@ -235,19 +252,11 @@ impl<'a> CallSite<'a> {
             _ => Access::all(),
         });
         let by_bundles = Reach::uniform(by_bundles.collect());
-        let declared = self.declared.map_or(Reach::uniform(Access::all()), |list| self.reach_of(list));
+        let declared =
+            self.declared.map_or(Reach::uniform(Access::all()), |list| Reach::promised(self.module, list));
         declared
             .combine(by_bundles, Access::union)
-            .combine(self.reach_of(&self.call.attributes), Access::intersection)
-    }
-
-    fn reach_of(&self, list: &AttributeList) -> Reach {
-        let attributes = list.function.iter().flat_map(|attribute| match attribute.group() {
-            Some(group) => self.module.attribute_group(group).unwrap_or_default(),
-            None => std::slice::from_ref(attribute),
-        });
-        let limits = attributes.filter_map(Reach::allowed_by);
-        limits.fold(Reach::uniform(Access::all()), |reach, limit| reach.combine(limit, Access::intersection))
+            .combine(Reach::promised(self.module, &self.call.attributes), Access::intersection)
     }
 }
 
@@ -264,6 +273,12 @@ fn kept(components: Option<&str>) -> Keeps {
 impl Reach {
     pub fn uniform(access: Access) -> Reach {
         Reach { arguments: access, hidden: access, errno: access, elsewhere: access }
+    }
+
+    /// What the function attributes in a list allow.
+    pub fn promised(module: &Module, list: &AttributeList) -> Reach {
+        let limits = module.expand_groups(&list.function).filter_map(Reach::allowed_by);
+        limits.fold(Reach::uniform(Access::all()), |reach, limit| reach.combine(limit, Access::intersection))
     }
 
     pub fn overall(self) -> Access {

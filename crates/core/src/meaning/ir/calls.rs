@@ -20,7 +20,8 @@ impl Lowering<'_> {
             Some(name)
                 if CallSite::new(self.module, self.function, inst).is_some_and(|it| it.is_computation()) =>
             {
-                self.define(inst, Op::opaque(name.clone()), &args);
+                let computed = self.define(inst, Op::opaque(name.clone()), &args);
+                self.builder.set_flags(computed, self.function[inst].flags & (Flags::NNAN | Flags::NINF));
                 return Effects::empty();
             }
             Some(name) => Op::Call(name.clone()),
@@ -97,7 +98,17 @@ impl Lowering<'_> {
             ("expect", _) => (Op::Copy, 1),
             ("ssa", _) if name.starts_with("ssa.copy") => (Op::Copy, 1),
             ("abs", [_, _]) => (Op::Unary(UnaryOp::Abs), 1),
-            ("vector", &[_]) => {
+            ("x86", &[_, _]) => {
+                let (operands, shape) = (self.as_passed(inst, args), self.builder.shape(result.into()));
+                let lanes = super::x86::lanes(
+                    &mut self.builder,
+                    name.splitn(3, '.').nth(2)?,
+                    [operands[0], operands[1]],
+                    shape,
+                )?;
+                return Some(self.builder.define(result, Op::BuildVector, &lanes));
+            }
+            ("vector" | "experimental", &[_]) => {
                 let vector = self.as_passed(inst, args)[0];
                 let reduced = self.builder.reduce(reduction(name)?, vector)?;
                 return Some(self.builder.define_as(result, reduced));
@@ -138,7 +149,7 @@ impl Lowering<'_> {
 }
 
 /// The operation of `sadd.with.overflow.i32`, and whether it is signed.
-fn overflow_intrinsic(name: &str) -> Option<(BinaryOp, bool)> {
+pub(crate) fn overflow_intrinsic(name: &str) -> Option<(BinaryOp, bool)> {
     let (operation, _) = name.split_once(".with.overflow")?;
     let op = BinaryOp::from_name(operation.strip_prefix(['s', 'u'])?)?;
     matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul).then_some((op, operation.starts_with('s')))
@@ -146,5 +157,7 @@ fn overflow_intrinsic(name: &str) -> Option<(BinaryOp, bool)> {
 
 /// The operation of `vector.reduce.add.v4i32`.
 pub(crate) fn reduction(intrinsic: &str) -> Option<BinaryOp> {
-    BinaryOp::from_name(intrinsic.strip_prefix("vector.reduce.")?.split('.').next()?)
+    BinaryOp::from_name(
+        intrinsic.trim_start_matches("experimental.").strip_prefix("vector.reduce.")?.split('.').next()?,
+    )
 }

@@ -56,3 +56,28 @@ impl LibraryFunction {
         (has_prototype && !module.triple().is_some_and(is_gpu)).then_some(function)
     }
 }
+
+/// Whole families of the C and C++ libraries start so.
+const KNOWN_PREFIXES: &str =
+    "__ _Zn _Zd _ZSt9terminate ?? _Exit _IO_ str mem wcs stp vec_ exec ato fmax fmin";
+/// Each also with the suffixes for other types, sizes and locking.
+const KNOWN_STEMS: &str = "abort abs access acos acosh aligned_alloc asin asinh atan atan2 atanh atexit bcmp bcopy bzero cabs calloc \
+    cbrt ceil chmod chown clearerr closedir copysign cos cosh ctermid erf exit exp exp10 exp2 expm1 fabs fclose fdim fdopen feof ferror \
+    fflush ffs fgetc fgetpos fgets fileno fiprintf flockfile floor fls fmod fopen fork fprintf fputc fputs fread free frexp fscanf fseek \
+    fseeko fsetpos fstat fstatvfs ftell ftello ftrylockfile funlockfile fwrite getc getchar getenv getitimer getlogin_r getpwnam gets \
+    gettimeofday htonl htons hypot ilogb iprintf isascii isdigit labs lchown ldexp llabs log log10 log1p log2 logb lstat malloc mkdir \
+    mktime modf nan nearbyint nextafter nexttoward ntohl ntohs open opendir pclose perror popen posix_memalign pow pread printf putc \
+    putchar puts pvalloc pwrite qsort read readlink realloc reallocarray realpath remainder remove remquo rename rewind rint rmdir round \
+    roundeven scalbln scalbn scanf setbuf setitimer setvbuf sin sincos sinh siprintf snprintf sprintf sqrt sscanf stat statvfs system tan \
+    tanh tgamma times tmpfile toascii trunc uname ungetc unlink unsetenv utime utimes valloc vfprintf vfscanf vprintf vscanf vsnprintf \
+    vsprintf vsscanf write";
+
+/// Whether LLVM may know what a function does by its name alone. It errs towards yes.
+pub(crate) fn may_be_known_to_llvm(name: &str) -> bool {
+    let has_stem = |stem: &str| {
+        name.strip_prefix(stem).is_some_and(|rest| ["", "f", "l", "ll", "64", "_unlocked"].contains(&rest))
+    };
+    name.starts_with("llvm.")
+        || KNOWN_PREFIXES.split(' ').any(|prefix| name.starts_with(prefix))
+        || KNOWN_STEMS.split(' ').any(has_stem)
+}

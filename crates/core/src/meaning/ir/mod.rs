@@ -4,11 +4,13 @@ mod address;
 mod call_site;
 mod calls;
 mod constants;
+mod contract;
 mod intrinsics;
 mod library;
 mod promises;
 #[cfg(test)]
 mod tests;
+mod x86;
 
 use irlens_ir::{
     AtomicOrdering, Block, Constant, Detail, Flags, Function, Inst, Module, Opcode, Operand, Predicate,
@@ -16,10 +18,11 @@ use irlens_ir::{
 };
 use smallvec::SmallVec;
 
-pub(crate) use self::call_site::{Access, CallSite, Keeps};
-pub(crate) use self::calls::reduction;
+pub(crate) use self::call_site::{Access, CallSite, Keeps, Reach};
+pub(crate) use self::calls::{overflow_intrinsic, reduction};
+pub(crate) use self::contract::Contract;
 pub(crate) use self::intrinsics::Intrinsic;
-pub(crate) use self::library::LibraryFunction;
+pub(crate) use self::library::{LibraryFunction, may_be_known_to_llvm};
 use super::{BinaryOp, Builder, Cause, Effects, Exit, Meaning, Op, Shape, Term, Uninterpreted};
 use crate::flow::ControlFlow;
 

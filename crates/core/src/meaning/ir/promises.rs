@@ -86,7 +86,7 @@ fn argument_promises(call: &InstData) -> impl Iterator<Item = (usize, Promise)> 
     promises.filter(|(_, promise)| *promise != Promise::Defined)
 }
 
-fn promise_of(attribute: &Attribute) -> Option<Promise> {
+pub(super) fn promise_of(attribute: &Attribute) -> Option<Promise> {
     Some(match (attribute.name.as_str(), &attribute.argument) {
         ("range", AttributeArgument::Range(low, high)) => Promise::Within(vec![(low.clone(), high.clone())]),
         ("align", AttributeArgument::Number(align)) => Promise::Aligned(*align),

@@ -61,3 +61,44 @@ define void @f(i8 %x, i8 %y, float %z) {
     "#]]
     .assert_eq(&expressions(text));
 }
+
+#[test]
+fn intrinsics_of_x86_work_on_their_lanes() {
+    let (words, bytes) = (
+        "<8 x i16> <i16 -32768, i16 -1, i16 300, i16 4, i16 32767, i16 1, i16 0, i16 -300>",
+        "<16 x i8> splat (i8 -2)",
+    );
+    let counts = |low: i16, high: i16| {
+        format!("<8 x i16> <i16 {low}, i16 {high}, i16 0, i16 0, i16 9, i16 9, i16 9, i16 9>")
+    };
+    let cases = [
+        ("<8 x i16>", "sse2.psrl.w", format!("{words}, {}", counts(2, 0))),
+        ("<8 x i16>", "sse2.psra.w", format!("{words}, {}", counts(2, 1))),
+        ("<8 x i16>", "sse2.pslli.w", format!("{words}, i32 16")),
+        ("<8 x i16>", "ssse3.psign.w.128", format!("{words}, {}", counts(-1, -1))),
+        ("<8 x i16>", "ssse3.phadd.sw.128", format!("{words}, {}", counts(1, 2))),
+        ("<4 x i32>", "sse2.pmadd.wd", format!("{words}, {}", counts(2, 3))),
+        ("<8 x i16>", "ssse3.pmadd.ub.sw.128", format!("{bytes}, {bytes}")),
+        ("<8 x i16>", "sse2.pmulhu.w", format!("{words}, {words}")),
+        ("<8 x i16>", "sse2.pavg.w", format!("{words}, {}", counts(1, -1))),
+        ("<16 x i8>", "sse2.packuswb.128", format!("{words}, {}", counts(255, 256))),
+    ];
+    let row = |(ty, name, operands): &(&str, &str, String)| {
+        let text =
+            format!("define {ty} @f() {{\n%r = call {ty} @llvm.x86.{name}({operands})\nret {ty} %r\n}}");
+        format!("{name}: {}\n", crate::testing::json("run", &text)["result"].as_str().unwrap())
+    };
+    expect![[r#"
+        sse2.psrl.w: <8192, 16383, 75, 1, 8191, 0, 0, 16309>
+        sse2.psra.w: <65535, 65535, 0, 0, 0, 0, 0, 65535>
+        sse2.pslli.w: <0, 0, 0, 0, 0, 0, 0, 0>
+        ssse3.psign.w.128: <32768, 1, 0, 0, 32767, 1, 0, 65236>
+        ssse3.phadd.sw.128: <32768, 304, 32767, 65236, 3, 0, 18, 18>
+        sse2.pmadd.wd: <4294901757, 0, 294912, 4294964596>
+        ssse3.pmadd.ub.sw.128: <64520, 64520, 64520, 64520, 64520, 64520, 64520, 64520>
+        sse2.pmulhu.w: <16384, 65534, 1, 0, 16383, 0, 0, 64937>
+        sse2.pavg.w: <16385, 65535, 150, 2, 16388, 5, 5, 32623>
+        sse2.packuswb.128: <0, 0, 255, 4, 255, 1, 0, 0, 255, 255, 0, 0, 9, 9, 9, 9>
+    "#]]
+    .assert_eq(&cases.iter().map(row).collect::<String>());
+}
