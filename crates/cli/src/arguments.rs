@@ -22,11 +22,11 @@ pub fn command() -> Command {
         .after_help("Exit status: 0 done, 1 the input has errors, 2 wrong usage.")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(
-            CATALOG
-                .iter()
-                .map(|about| if about.is_on_pairs() { crate::diff::command(about) } else { analysis(about) }),
-        )
+        .subcommands(CATALOG.iter().map(|about| match about.command {
+            "diff" => crate::diff::command(about),
+            "verify" => crate::verify::command(about),
+            _ => analysis(about),
+        }))
         .subcommands([crate::link::command(), completions])
 }
 
@@ -141,7 +141,7 @@ pub fn switch(switch: &Switch) -> Arg {
 pub fn options(about: &About, matches: &ArgMatches) -> Result<Options, Error> {
     let mut options = Options::new(about.command)?;
     for name in about.all_switches().map(|switch| switch.name).chain(["mode"]) {
-        for value in matches.get_many::<String>(name).into_iter().flatten() {
+        for value in matches.try_get_many::<String>(name).into_iter().flatten().flatten() {
             options = options.set(name, value)?;
         }
     }

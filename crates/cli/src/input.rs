@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::path::PathBuf;
 
 use clap::ArgMatches;
 use irlens_core::source::Sources;
@@ -12,6 +13,7 @@ use irlens_core::{Document, MAX_TEXT_BYTES, SHORTER_TEXT};
 
 use crate::Failure;
 use crate::compile::Tool;
+use rayon::prelude::*;
 
 pub struct Input {
     /// What diagnostics call it.
@@ -77,6 +79,20 @@ pub fn read(path: &Path, matches: &ArgMatches, comments: Comments) -> Result<Inp
         None => document,
     };
     Ok(Input { name, document, sources })
+}
+
+/// The one or two files of a command on pairs.
+pub fn read_versions(matches: &ArgMatches) -> Result<Vec<Input>, Failure> {
+    let paths: Vec<&PathBuf> = ["before", "after"].into_iter().filter_map(|id| matches.get_one(id)).collect();
+    if paths.len() == 2 && paths.iter().all(|path| path.as_os_str() == "-") {
+        return Err(Failure::Usage("only one of the files can be standard input".into()));
+    }
+    paths
+        .par_iter()
+        .map(|path| read(path, matches, Comments::Matter))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// The line and column, from 1, of the first byte that the decoder replaced and the answer depends on.

@@ -11,6 +11,7 @@ mod link;
 mod output;
 mod paint;
 mod progress;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -30,6 +31,17 @@ enum Failure {
     Input(String),
     Usage(String),
     Output(io::Error),
+}
+
+impl Failure {
+    /// For a command whose status 1 is an answer, so that any trouble gives 2.
+    fn into_trouble(self) -> Failure {
+        match self {
+            Failure::Input(message) => Failure::Usage(message),
+            Failure::Output(error) => Failure::Usage(format!("cannot write the output: {error}")),
+            other => other,
+        }
+    }
 }
 
 impl From<io::Error> for Failure {
@@ -72,7 +84,12 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         }
         ("link", matches) => link::run(matches)?,
         (command, matches) => match About::find(command).expect("clap offers only the catalog's commands") {
-            about if about.is_on_pairs() => return diff::run(about, matches),
+            about if about.command == "diff" => {
+                return diff::run(about, matches).map_err(Failure::into_trouble);
+            }
+            about if about.command == "verify" => {
+                return verify::run(about, matches).map_err(Failure::into_trouble);
+            }
             about => analyse::run(about, matches)?,
         },
     }

@@ -2,6 +2,7 @@
 
 use irlens_ir::Block;
 
+use crate::report::Solver;
 use crate::report::{Annotation, Focus, LitChecks, Trace};
 use crate::rewrite::Edit;
 use crate::rich;
@@ -27,7 +28,7 @@ pub trait Analysis {
     fn why(&self, focus: Focus) -> Explanation;
 
     /// What `why` has left as [`Section::Deferred`], so that the page need not wait for it.
-    fn deferred(&self, _focus: Focus) -> Vec<Section> {
+    fn deferred(&self, _focus: Focus, _solver: Option<Solver>) -> Vec<Section> {
         Vec::new()
     }
 

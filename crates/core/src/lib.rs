@@ -24,12 +24,14 @@ mod rename;
 mod report;
 #[doc(hidden)]
 mod rewrite;
+mod solver;
 #[doc(hidden)]
 pub mod source;
 #[doc(hidden)]
 mod target;
 #[cfg(test)]
 mod testing;
+mod verify;
 #[doc(hidden)]
 pub mod view;
 

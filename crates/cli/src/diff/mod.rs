@@ -3,7 +3,6 @@
 mod printer;
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgAction, ArgMatches, Command, value_parser};
@@ -16,7 +15,7 @@ use self::printer::Printer;
 use crate::arguments::{self, file, flag};
 use crate::diagnostics;
 use crate::diagnostics::Reporter;
-use crate::input::{self, Comments, Input};
+use crate::input::{self, Input};
 use crate::paint::Painter;
 use crate::{Failure, output};
 
@@ -59,21 +58,8 @@ pub fn command(about: &About) -> Command {
 }
 
 pub fn run(about: &'static About, matches: &ArgMatches) -> Result<ExitCode, Failure> {
-    compare(about, matches).map_err(|failure| match failure {
-        Failure::Input(message) => Failure::Usage(message),
-        Failure::Output(error) => Failure::Usage(format!("cannot write the output: {error}")),
-        other => other,
-    })
-}
-
-fn compare(about: &'static About, matches: &ArgMatches) -> Result<ExitCode, Failure> {
-    let paths: Vec<&PathBuf> = ["before", "after"].into_iter().filter_map(|id| matches.get_one(id)).collect();
-    if paths.len() == 2 && paths.iter().all(|path| path.as_os_str() == "-") {
-        return Err(Failure::Usage("only one of the files can be standard input".into()));
-    }
     warn_of_idle_flags(about, matches);
-    let inputs = paths.par_iter().map(|path| input::read(path, matches, Comments::Matter));
-    let inputs = inputs.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+    let inputs = input::read_versions(matches)?;
     let (options, passes) = (arguments::options(about, matches)?, arguments::passes(matches));
     let after = inputs.get(1).map(|input| &input.document);
     let diff = Diff::asked(&inputs[0].document, after, &arguments::functions(matches), &options)?;

@@ -27,7 +27,7 @@ macro_rules! commands {
 
 commands! {
     functions: check, rename, induction, known_bits, predicates, memory, gvn, interpreter, promote;
-    pairs: diff
+    pairs: diff, verify
 }
 
 #[doc(hidden)]

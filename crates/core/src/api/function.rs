@@ -122,7 +122,7 @@ impl<'d> Function<'d> {
         Ok(Likeness::all(&self.cx, inst))
     }
 
-    fn check(&self) -> Result<(), Error> {
+    pub(super) fn check(&self) -> Result<(), Error> {
         let errors = self.document.locate(self.entry().span.start, self.cx.validity().first_error().cloned());
         errors.first().map_or(Ok(()), |error| Err(Error::Input(error.to_string())))
     }

@@ -15,6 +15,7 @@ mod report;
 mod shared;
 #[cfg(test)]
 mod tests;
+mod verify;
 mod web;
 
 pub use self::catalog::CATALOG;
@@ -26,9 +27,11 @@ pub use self::function::{Function, Language};
 pub use self::options::{Options, Question};
 pub use self::report::Report;
 pub use crate::check::{Likeness, Operand, Operation};
+pub use crate::verify::{Counterexample, Repair, Verdict};
+pub use crate::view::RunStep;
 
 #[doc(hidden)]
-pub use shared::Choice;
+pub use {shared::Choice, verify::Rewrites};
 
 /// The `version` of the JSON that the command line prints. Fields may be added without changing it.
 pub const JSON_VERSION: u32 = 1;

@@ -9,6 +9,8 @@ use crate::report::Place;
 use crate::report::{Annotation, Focus, rows_by_line};
 use crate::rewrite::Edit;
 use crate::source::{demangled, names_file, short_name};
+use crate::verify::{self, Limits};
+use crate::view::Section;
 use crate::view::{Explanation, Rich};
 use crate::view::{Piece, Tone};
 
@@ -131,8 +133,8 @@ impl<'f> Report<'f> {
     #[doc(hidden)]
     pub fn explain(&self, question: &Question) -> Result<Explanation, Error> {
         let on_line = self.on_source_line(question);
-        let mut explanation =
-            self.explain_focus(question.focus(self.function.model(), on_line.first().copied())?);
+        let focus = question.focus(self.function.model(), on_line.first().copied())?;
+        let mut explanation = self.explain_with(focus, || self.deferred(focus));
         if let [_, others @ ..] = &on_line[..]
             && !others.is_empty()
         {
@@ -163,7 +165,19 @@ impl<'f> Report<'f> {
 
     #[doc(hidden)]
     pub fn explain_focus(&self, focus: Focus) -> Explanation {
-        self.function.with_premises(self.analysis.why(focus).completed(|| self.analysis.deferred(focus)))
+        self.explain_with(focus, || self.analysis.deferred(focus, None))
+    }
+
+    #[doc(hidden)]
+    pub fn explain_with(&self, focus: Focus, deferred: impl FnOnce() -> Vec<Section>) -> Explanation {
+        self.function.with_premises(self.analysis.why(focus).completed(deferred))
+    }
+
+    /// What an explanation defers, with the solver's help. Whoever never calls this does not link the solver.
+    #[doc(hidden)]
+    pub fn deferred(&self, focus: Focus) -> Vec<Section> {
+        let (cx, limits) = (self.function.context().with_llvm_sizes(), Limits::FOR_EXPLANATIONS);
+        self.analysis.deferred(focus, Some(&|inquiry| verify::settle(cx, inquiry, limits)))
     }
 
     /// What the algorithm did, a sentence a line: for the whole function, or for one question.

@@ -152,6 +152,7 @@ fn owners(dump: &Module) -> Vec<&str> {
 pub(crate) fn by_pass(dump: &Module) -> Vec<DiffPair> {
     let mut pairs = successive_copies(dump);
     pairs.extend(successive_modules(dump));
+    pairs.extend(sources_and_targets(dump));
     pairs.sort_by_key(|&(offset, _)| offset);
     pairs.into_iter().map(|(_, pair)| pair).collect()
 }
@@ -249,4 +250,22 @@ fn successive_copies(dump: &Module) -> Vec<(u32, DiffPair)> {
         pairs.push((entry.span.start, pair));
     }
     pairs
+}
+
+/// `@src` with `@tgt`, under any common suffix, as tests of rewrites have them.
+fn sources_and_targets(text: &Module) -> impl Iterator<Item = (u32, DiffPair)> {
+    text.entries().iter().zip(0..).filter(|(entry, _)| entry.pass.is_none()).filter_map(|(entry, index)| {
+        let twin = format!("tgt{}", entry.name.strip_prefix("src")?);
+        let (before, after) = (Some(index), Some(text.last_definition(&twin)? as u32));
+        Some((
+            entry.span.start,
+            DiffPair {
+                name: Some(entry.name.to_string()),
+                twin: Some(twin),
+                before,
+                after,
+                ..DiffPair::default()
+            },
+        ))
+    })
 }

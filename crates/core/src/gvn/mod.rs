@@ -54,6 +54,7 @@ use self::pass::{Pass, Switches};
 use self::show::Narrator;
 use crate::analysis::Analysis;
 use crate::context::Context;
+use crate::report::Solver;
 use crate::report::{Annotation, Focus, LitChecks, Trace, to_json};
 use crate::rewrite::Edit;
 use crate::view::Section;
@@ -148,8 +149,17 @@ impl Analysis for Gvn<'_> {
         }
     }
 
-    fn deferred(&self, focus: Focus) -> Vec<Section> {
-        self.pass().staying_load(focus.place).map(|load| self.pass().diagnose(load)).unwrap_or_default()
+    fn deferred(&self, focus: Focus, solver: Option<Solver>) -> Vec<Section> {
+        match (focus.place.value(), focus.other) {
+            (Some(value), Some(other)) => {
+                solver.map(|solver| self.pass().real_difference([value, other], solver)).unwrap_or_default()
+            }
+            _ => self
+                .pass()
+                .staying_load(focus.place)
+                .map(|load| self.pass().diagnose(load))
+                .unwrap_or_default(),
+        }
     }
 
     fn trace(&self, _: Option<Focus>) -> Trace {

@@ -28,6 +28,7 @@ use self::show::{listing, why};
 use crate::analysis::Flaw;
 use crate::analysis::{Analysis, Unused};
 use crate::context::Context;
+use crate::report::Solver;
 use crate::report::{Annotation, Focus, LitChecks, Trace, to_json};
 use crate::rich;
 use crate::view::Imitation;
@@ -161,13 +162,11 @@ impl Analysis for BitsReport<'_> {
         }
     }
 
-    fn deferred(&self, focus: Focus) -> Vec<Section> {
+    fn deferred(&self, focus: Focus, solver: Option<Solver>) -> Vec<Section> {
         let Some((value, bit)) = self.value_in(focus).zip(focus.bit) else { return Vec::new() };
         let at = why::telling_use(self, value, focus.at);
-        [why::witness::search, why::what_if::search]
-            .iter()
-            .flat_map(|search| search(self, value, at, bit))
-            .collect()
+        [why::witness::search(self, value, at, bit, solver), why::what_if::search(self, value, at, bit)]
+            .concat()
     }
 
     fn trace(&self, focus: Option<Focus>) -> Trace {

@@ -30,6 +30,7 @@ use std::cell::{OnceCell, RefCell};
 use irlens_ir::{Block, Inst};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::alias::are_disjoint_types;
 use self::alias::{AddressKey, AliasCache, Aliases, Extent, Tags};
 pub(crate) use self::footprint::Footprint;
 use self::footprint::{Footprints, Touch};

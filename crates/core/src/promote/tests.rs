@@ -1,7 +1,10 @@
 use expect_test::expect;
 
+use crate::Verdict;
 use crate::interpreter::{End, Inputs, execute};
+use crate::testing::seeds;
 use crate::testing::{emit, listing, steps, why, with_context};
+use crate::verify::tests::verdict;
 
 const SUM: &str = "define i32 @sum(i32 %0) {
   %2 = alloca i32
@@ -201,4 +204,15 @@ fn promoted_programs_give_the_same_results() {
         assert!(!promoted.contains("alloca") && matches!(expected, End::Returned(_)), "{promoted}");
         assert_eq!(result(&promoted), expected, "{text}\n{promoted}");
     }
+}
+
+#[test]
+fn promotions_are_proved() {
+    let mut proved = 0;
+    for text in seeds(60).map(random_program) {
+        let found = verdict(&text, &emit("promote", &text), "trips=40");
+        assert!(found == Verdict::Proved || found.reason().contains("irreducible"), "{found:?}\n{text}");
+        proved += usize::from(found == Verdict::Proved);
+    }
+    assert!(proved > 10, "{proved}");
 }

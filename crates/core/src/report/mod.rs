@@ -1,5 +1,6 @@
 //! What an analysis hands back: annotations, steps and edits, tied to the model's indices.
 
+mod inquiry;
 mod json;
 pub(crate) mod lit;
 mod needed;
@@ -10,6 +11,8 @@ mod rows;
 mod trace;
 mod why_tree;
 
+pub(crate) use self::inquiry::Sought;
+pub use self::inquiry::{Finding, FoundRun, Inquiry, Solver};
 pub(crate) use self::json::{Edge, Whereabouts, to_json};
 pub use self::lit::LitChecks;
 pub(crate) use self::needed::needed;

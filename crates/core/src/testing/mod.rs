@@ -12,6 +12,11 @@ use crate::view::{Action, Piece, Range, Section};
 use crate::{Document, Options, Question, Report};
 use irlens_ir::Span;
 
+/// `IRLENS_SEEDS=100000` makes for a longer search.
+pub(crate) fn seeds(usually: u64) -> std::ops::Range<u64> {
+    0..std::env::var("IRLENS_SEEDS").map_or(usually, |count| count.parse().unwrap())
+}
+
 /// Runs a test on the text's last function, which must have no errors.
 pub(crate) fn with_context<T>(text: &str, test: impl FnOnce(&Context) -> T) -> T {
     let document = Document::read(text);

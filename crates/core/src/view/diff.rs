@@ -79,6 +79,17 @@ pub struct DiffLine {
     pub text: String,
 }
 
+/// One thing that a run does on a counterexample.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct RunStep {
+    /// From 1.
+    pub line: u32,
+    /// Such as `%r = poison`.
+    pub text: String,
+}
+
 impl DiffPair {
     pub fn versions(&self) -> [Option<u32>; 2] {
         [self.before, self.after]

@@ -9,7 +9,7 @@ mod selection;
 mod spelling;
 
 pub use self::catalog::{About, Detail, Imitation, Mode, Need, Scope, Settings, Switch, SwitchKind, Tab};
-pub use self::diff::{DiffCounts, DiffHunk, DiffLine, DiffPair, Fate, PairDiff, Touch};
+pub use self::diff::{DiffCounts, DiffHunk, DiffLine, DiffPair, Fate, PairDiff, RunStep, Touch};
 pub use self::explanation::{Check, Explanation, Plot, Section, Series, Table, TreeLine};
 pub use self::position::{Position, Range};
 pub(crate) use self::rich::ordinal;

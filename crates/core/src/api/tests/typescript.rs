@@ -41,6 +41,7 @@ impl TypeVisitor for Declarations {
 fn the_npm_package_has_the_types_of_every_analysis() {
     let mut found = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
     found.visit::<Facts>();
+    found.visit::<Counterexample>();
     for about in CATALOG.iter().filter(|about| !about.is_on_pairs()) {
         assert!(
             found.1["Facts"].replace('"', "").contains(&format!(" {}: ", about.command)),

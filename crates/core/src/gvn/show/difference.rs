@@ -3,8 +3,11 @@
 use super::Narrator;
 use crate::gvn::table::{Number, Operator};
 use crate::meaning::Term;
+use crate::report::{Finding, Inquiry, Solver, Sought};
 use crate::rich;
+use crate::view::Section;
 use crate::view::{Explanation, Piece, Rich};
+use irlens_ir::Value;
 
 /// How many operands deep the two are followed.
 const DEEPEST: u32 = 200;
@@ -19,11 +22,46 @@ impl Narrator<'_> {
                 explanation.title = rich![first, " and ", second, " have the same number"];
                 explanation.paragraph(rich!["Both are ", self.described(left), "."]);
             }
-            (Some(left), Some(right)) => self.follow_apart(&mut explanation, left, right),
+            (Some(one), Some(other)) => {
+                self.follow_apart(&mut explanation, one, other);
+                if self.meaning[left].shape == self.meaning[right].shape {
+                    explanation
+                        .sections
+                        .push(Section::Deferred("Asking the solver whether they can differ".into()));
+                }
+            }
             _ => explanation
                 .paragraph("One of them has no number, because no path from the entry leads to it."),
         }
         explanation
+    }
+
+    /// Whether a run can give the two different values, where the later one is computed.
+    pub fn real_difference(&self, mut values: [Value; 2], solver: Solver) -> Vec<Section> {
+        let (function, cx) = (self.function, self.cx);
+        values.sort_by_key(|&value| {
+            function.definition(value).map(|inst| (cx.cfg().rank(function[inst].block), inst))
+        });
+        let ([earlier, value], mut explanation) = (values, Explanation::default());
+        let homes = values.map(|value| function.home(value).unwrap_or(function.entry()));
+        let inquiry = Inquiry {
+            value,
+            after: function.definition(value),
+            sought: Sought::DifferenceFrom(earlier),
+            pins: Vec::new(),
+        };
+        explanation.heading("Can they differ?");
+        explanation.paragraph(match cx.dominators().dominates(homes[0], homes[1]).then(|| solver(&inquiry)) {
+            None => "Neither is sure to be computed where the other is, so one could not stand for the other.".into(),
+            Some(Finding::Never(None)) => "The analysis missed a fact: the solver proves them equal, unless one is poison or an input is `undef`.".into(),
+            Some(Finding::Never(Some(bounds))) => format!("The solver finds no run in which they differ while {bounds}.").into(),
+            Some(Finding::Unknown(cause)) => format!("The solver cannot tell: {cause}.").into(),
+            Some(Finding::Run(run)) => {
+                let equation = |value: Value, place: usize| rich![cx.value(value), " = ", Piece::code(&run.values[place])];
+                rich!["They really differ: ", equation(earlier, 1), " and ", equation(value, 0), " with ", run.spelled(), if run.world.is_empty() { "." } else { "" }]
+            }
+        });
+        explanation.sections
     }
 
     /// A number with its expression.

@@ -70,6 +70,9 @@ fn two_values_are_followed_to_where_they_part() {
         The walk of %after = load i32, ptr %p
           Walk up from state 1 (store i32 1, ptr %q) for 4 bytes at %p.
             stops at store i32 1, ptr %q: the argument %p and the argument %q may point into the same object.
+
+        Can they differ?
+        They really differ: %one = 0 and %two = 2 with %p=&A %q=&A. A has 53 bytes at 0x10000, and holds [0: 0x00, 1: 0x00, 2: 0x00, 3: 0x00].
     "#]]
     .assert_eq(&why("gvn", TEXT, Question::about("%one").versus("%two")));
     expect![[r#"
@@ -77,6 +80,9 @@ fn two_values_are_followed_to_where_they_part() {
           #6 = shl #3, 1  against  #7 = shl #5, 1
             #3 = only %before  against  #5 = only %after
         %before is equal only to itself, because memory state is switched off.
+
+        Can they differ?
+        They really differ: %one = 0 and %two = 2 with %p=&A %q=&A. A has 53 bytes at 0x10000, and holds [0: 0x00, 1: 0x00, 2: 0x00, 3: 0x00].
     "#]]
     .assert_eq(&why("gvn memory-state=off", TEXT, Question::about("%one").versus("%two")));
 }

@@ -6,7 +6,9 @@ use irlens_ir::Int;
 
 use crate::interpreter::{Datum, End, Inputs, Memory, Observer, execute, input_terms};
 use crate::testing::random::{Language, Recipe, program};
+use crate::testing::seeds;
 use crate::testing::{emit, with_context};
+use crate::verify::tests::verdict;
 
 const HEAD: &str = "@g = global [16 x i32] zeroinitializer
 @table = constant { i16, i16, [2 x i32] } { i16 513, i16 -3, [2 x i32] [i32 67305985, i32 9] }
@@ -303,4 +305,21 @@ fn general_programs_behave_the_same() {
             (0..30).map(|seed| compare("gvn", &program(seed, language, &recipe), seed).0).sum();
         assert!(removed > 15, "{language:?}");
     }
+}
+
+#[test]
+fn no_rewrite_is_refuted_and_most_are_upheld() {
+    let general = |seed, language| {
+        program(seed, language, &Recipe { memory: true, statements: 14, ..Recipe::default() })
+    };
+    let (mut upheld, mut all) = (0, 0);
+    for before in seeds(16).flat_map(|seed| {
+        [repetitive_program(seed), general(seed, Language::Ir), general(seed, Language::Mir)]
+    }) {
+        let after = emit("gvn load-pre=on", &before);
+        let found = verdict(&before, &after, "budget=1 trips=2");
+        assert!(found.word() != "refuted", "{found:?}\n{before}\n{after}");
+        (upheld, all) = (upheld + usize::from(found.word() != "unknown"), all + 1);
+    }
+    assert!(2 * upheld > all, "{upheld} of {all}");
 }

@@ -9,6 +9,7 @@ use super::oracle::Oracle;
 use crate::interpreter::{Inputs, input_terms};
 use crate::meaning::Term;
 use crate::testing::random::{self, Language, Recipe};
+use crate::testing::seeds;
 use crate::testing::with_context;
 
 /// Tries every input, or this many at random if there are more. Returns how many counts were confirmed.
@@ -307,11 +308,6 @@ fn random_loops(seed: u64) -> String {
         writer.write_loop(false);
     }
     writer.text + "  br label %end\nend:\n  ret void\n}\n"
-}
-
-/// `IRLENS_SEEDS=100000` makes for a longer search.
-fn seeds(usually: u64) -> std::ops::Range<u64> {
-    0..std::env::var("IRLENS_SEEDS").map_or(usually, |count| count.parse().unwrap())
 }
 
 #[test]

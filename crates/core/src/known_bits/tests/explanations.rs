@@ -143,13 +143,14 @@ define i8 @f(i8 %x) {
             %x ???????? bit 0: it is an argument
 
         Witnesses
-        No witness for 1 was found in 148 runs. The bit may always be 0, and the analysis missed it; or the search did.
+        The analysis missed a fact: the solver proves that the bit is always 0. It takes no input to be undef.
           0 in  %even = 0  with %x=0 and seed 0
 
         What if
           With bit 0 of %x pinned to 0, bit 0 is 0: --pin=%x=0
           With bit 0 of %x pinned to 1, bit 0 is 0: --pin=%x=1
-    "#]].assert_eq(&why("known-bits", text, Question::about("%even").bit(0)));
+    "#]]
+    .assert_eq(&why("known-bits", text, Question::about("%even").bit(0)));
 }
 
 const MASKED: &str = "

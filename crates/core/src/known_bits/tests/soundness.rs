@@ -13,6 +13,8 @@ use crate::meaning::Term;
 use crate::report::{Focus, Place};
 use crate::testing::random::{Language, Recipe, interesting, program};
 use crate::testing::with_context;
+use crate::testing::{json, seeds};
+use crate::verify::tests::verdict;
 use crate::view::{Mode, Piece, Settings};
 use crate::{Document, known_bits};
 
@@ -180,4 +182,38 @@ fn the_last_step_shows_the_result_and_every_bit_has_an_explanation() {
             }
         });
     }
+}
+
+/// The function refines itself with the claimed bits of its result forced.
+#[test]
+fn claimed_bits_are_proved() {
+    let mut proved = 0;
+    for text in seeds(40).map(|seed| {
+        program(seed, Language::Ir, &Recipe { widths: &[8], statements: 12, ..Recipe::default() })
+    }) {
+        let (start, facts) = (text.rfind("ret i8").unwrap(), json("known-bits", &text));
+        let claims = facts["values"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| (it["name"].as_str().unwrap(), it["bits"].as_str().unwrap()));
+        let is_in_last_block =
+            |name: &str| text[text[..start].rfind(":\n").unwrap_or(0)..].contains(&format!("{name} = "));
+        for (name, bits) in claims
+            .filter(|(name, bits)| bits.len() == 8 && *bits != "????????" && is_in_last_block(name))
+            .take(3)
+        {
+            let [ones, may] =
+                ["0", "1"].map(|unknown| u8::from_str_radix(&bits.replace('?', unknown), 2).unwrap() as i8);
+            let before = format!("{}ret i8 {name}\n}}", &text[..start]);
+            let after = format!(
+                "{}%may = and i8 {name}, {may}\n%forced = or i8 %may, {ones}\nret i8 %forced\n}}",
+                &text[..start]
+            );
+            let found = verdict(&before, &after, "trips=9");
+            assert_eq!(found.word(), "proved", "{name} is {bits}: {found:?}\n{text}");
+            proved += 1;
+        }
+    }
+    assert!(proved > 20, "{proved}");
 }

@@ -31,6 +31,7 @@ pub(super) use machine::{Described, Region};
 pub(super) use objects::Kind as ObjectKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use tags::Tags;
+pub(crate) use tags::are_disjoint_types;
 
 use super::location::Size;
 use super::verdict::{Reason, Verdict};

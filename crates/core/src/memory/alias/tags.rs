@@ -67,7 +67,7 @@ impl Aliases<'_> {
     }
 
     fn no_alias_by_types(self, one: u32, other: u32) -> bool {
-        let answer = || Types(self.cx.module()).may_overlap(one, other) == Some(false);
+        let answer = || are_disjoint_types(self.cx.module(), one, other);
         one != other && *self.cache.tags.types.borrow_mut().entry((one, other)).or_insert_with(answer)
     }
 
@@ -154,6 +154,11 @@ fn excludes(module: &Module, noalias: u32, list: u32) -> bool {
         *domains.entry(domain).or_insert(true) &= excluded.contains(&scope);
     }
     domains.values().any(|&all_are_excluded| all_are_excluded)
+}
+
+/// Whether two type tags promise that their accesses never overlap.
+pub(crate) fn are_disjoint_types(module: &Module, one: u32, other: u32) -> bool {
+    one != other && Types(module).may_overlap(one, other) == Some(false)
 }
 
 #[derive(Clone, Copy)]

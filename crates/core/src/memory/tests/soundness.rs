@@ -11,6 +11,7 @@ use crate::meaning::Term;
 use crate::memory::{AliasResult, Event, Kind, Memory, State};
 use crate::report::Sink;
 use crate::testing::random::{self, Language, Recipe};
+use crate::testing::seeds;
 use crate::testing::with_context;
 use crate::view::Mode;
 
@@ -128,15 +129,10 @@ fn judge(cx: &Context, seed: u64, tally: &mut Tally) -> End {
     end
 }
 
-/// `IRLENS_SEEDS` asks for a longer run.
-fn seeds() -> u64 {
-    std::env::var("IRLENS_SEEDS").map_or(200, |count| count.parse().unwrap())
-}
-
 #[test]
 fn claims_about_pointer_arithmetic_hold() {
     let mut tally = Tally::default();
-    for seed in 0..seeds() {
+    for seed in seeds(200) {
         let text = program(seed);
         let end = with_context(&text, |cx| judge(cx, seed, &mut tally));
         assert_eq!(end, End::Returned(None), "{text}");
@@ -148,7 +144,7 @@ fn claims_about_pointer_arithmetic_hold() {
 fn claims_about_generic_mir_hold() {
     let recipe = Recipe { memory: true, poison: false, statements: 40, ..Recipe::default() };
     let mut tally = Tally::default();
-    for seed in 0..seeds() / 2 {
+    for seed in seeds(100) {
         with_context(&random::program(seed, Language::Mir, &recipe), |cx| judge(cx, seed, &mut tally));
     }
     assert!(tally.walks_that_passed > 10 && tally.apart > 10 && tally.overlapping > 10, "{tally:?}");

@@ -15,6 +15,7 @@ use crate::interpreter::{Inputs, Replay, Stop, execute, shown};
 use crate::known_bits::BitsReport;
 use crate::known_bits::pins::Pins;
 use crate::report::Place;
+use crate::report::{Finding, FoundRun, Inquiry, Solver, Sought};
 use crate::rich;
 use crate::view::{Explanation, Piece, Rich, Section, counted, ordinal};
 
@@ -44,7 +45,13 @@ struct Search<'s> {
     obstacle: Option<String>,
 }
 
-pub(crate) fn search(report: &BitsReport, value: Value, at: Option<Inst>, bit: u32) -> Vec<Section> {
+pub(crate) fn search(
+    report: &BitsReport,
+    value: Value,
+    at: Option<Inst>,
+    bit: u32,
+    solver: Option<Solver>,
+) -> Vec<Section> {
     let chooser = Chooser::new(report);
     let mut search = Search {
         cx: report.cx.with_llvm_sizes(),
@@ -66,8 +73,22 @@ pub(crate) fn search(report: &BitsReport, value: Value, at: Option<Inst>, bit: u
     }
     (0..2).for_each(|digit| search.simplify(digit));
     let mut explanation = Explanation::default();
-    explanation.paragraph(search.verdict());
-    let rows: Vec<_> = (0..2).filter_map(|digit| search.row(digit)).collect();
+    let findings = [0, 1].map(|digit| {
+        let (after, sought) = (at.or(search.cx.function().definition(value)), Sought::Bit(bit, digit == 1));
+        let inquiry = Inquiry { value, after, sought, pins: search.pins.accepted.clone() };
+        solver.filter(|_| search.found[digit].is_none()).map(|solver| solver(&inquiry))
+    });
+    explanation.paragraph(search.settled(&findings).unwrap_or_else(|| search.verdict()));
+    if let Some(Finding::Unknown(cause)) =
+        findings.iter().flatten().next().filter(|_| search.settled(&findings).is_none())
+    {
+        explanation.paragraph(format!("The solver cannot tell: {cause}."));
+    }
+    let row = |digit: usize| match &findings[digit] {
+        Some(Finding::Run(run)) => Some(search.solved_row(digit, run)),
+        _ => search.row(digit),
+    };
+    let rows: Vec<_> = (0..2).filter_map(row).collect();
     if !rows.is_empty() {
         explanation.table(&[], rows);
     }
@@ -132,6 +153,57 @@ impl Search<'_> {
 
     fn best(&self, digit: usize) -> Option<&Choice> {
         self.found[digit].as_ref().map(|witness| &witness.choice)
+    }
+
+    /// What the solver adds, if it settles the matter.
+    fn settled(&self, findings: &[Option<Finding>; 2]) -> Option<Rich> {
+        let proviso = if self.cx.definedness().may_be_undefined(self.value.into()) {
+            " It takes no input to be `undef`."
+        } else {
+            ""
+        };
+        let is_seen =
+            |digit: usize| self.found[digit].is_some() || matches!(findings[digit], Some(Finding::Run(_)));
+        let sentence = match findings {
+            [Some(Finding::Never(None)), Some(Finding::Never(None))] => {
+                "The solver proves that no run gives the value a number here.".into()
+            }
+            [Some(Finding::Never(None)), _] | [_, Some(Finding::Never(None))] => {
+                let digit = u8::from(matches!(findings[0], Some(Finding::Never(None))));
+                format!(
+                    "The analysis missed a fact: the solver proves that the bit is always {digit}.{proviso}"
+                )
+            }
+            [Some(Finding::Never(Some(bounds))), _] if is_seen(1) => {
+                format!("The solver finds no run in which the bit is 0 while {bounds}.")
+            }
+            [_, Some(Finding::Never(Some(bounds)))] if is_seen(0) => {
+                format!("The solver finds no run in which the bit is 1 while {bounds}.")
+            }
+            _ if findings.iter().any(Option::is_some) && is_seen(0) && is_seen(1) => {
+                "The bit really varies. It took the solver to show that.".into()
+            }
+            _ => return None,
+        };
+        Some(sentence.into())
+    }
+
+    fn solved_row(&self, digit: usize, run: &FoundRun) -> Vec<Rich> {
+        let replay = Replay {
+            arguments: run.settings(),
+            seed: 0,
+            skips_calls: false,
+            stop: Stop { at: self.place, count: run.count },
+        };
+        let button = run
+            .is_repeatable
+            .then(|| rich![" ", Piece::button("Run", replay.action(self.cx))])
+            .unwrap_or_default();
+        vec![
+            format!("{digit} in").into(),
+            rich![self.cx.value(self.value), " = ", Piece::code(&run.values[0])],
+            rich!["with ", run.spelled(), button],
+        ]
     }
 
     fn verdict(&self) -> Rich {
