@@ -1,11 +1,13 @@
 // Starts a worker. Messages that arrive before its Rust code listens are lost.
 
 declare function importScripts(url: string): void;
-/** Defined by worker.js, which wasm-bindgen writes. */
+/** Defined by the script that wasm-bindgen writes. */
 declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
 
-importScripts("./worker.js");
+// The one for jobs has the solver too, and is fetched only when there is a job.
+const program = self.name === "jobs" ? "jobs" : "worker";
+importScripts(`./${program}.js`);
 // A rejection would go unnoticed, while an error reaches the page.
-wasm_bindgen({ module_or_path: "./worker_bg.wasm" }).catch(reportError);
+wasm_bindgen({ module_or_path: `./${program}_bg.wasm` }).catch(reportError);
 
 export {};

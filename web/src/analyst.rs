@@ -19,6 +19,8 @@ use crate::worker::{NO_REQUEST, decode, encode};
 pub struct Analyst(Rc<Inner>);
 
 struct Inner {
+    /// Which of the two programs it runs.
+    name: &'static str,
     running: RefCell<Option<Running>>,
     /// Counts the edits of both texts.
     revision: Cell<u32>,
@@ -44,9 +46,9 @@ impl PartialEq for Analyst {
 
 impl Analyst {
     /// `on_failure` is told the cause when the worker stops by itself.
-    pub fn new(on_failure: Callback<String>) -> Analyst {
+    pub fn new(name: &'static str, on_failure: Callback<String>) -> Analyst {
         let (running, revision, stage) = Default::default();
-        Analyst(Rc::new(Inner { running, revision, stage, on_failure }))
+        Analyst(Rc::new(Inner { name, running, revision, stage, on_failure }))
     }
 
     pub fn revision(&self) -> u32 {
@@ -63,7 +65,10 @@ impl Analyst {
     }
 
     pub fn start(&self, source: String, other: String) {
-        let worker = Worker::new(&crate::site::worker_url()).expect("the worker's address is valid");
+        let options = web_sys::WorkerOptions::new();
+        options.set_name(self.0.name);
+        let worker = Worker::new_with_options(&crate::site::worker_url(), &options)
+            .expect("the worker's address is valid");
         let (receiver, mourner) = (self.clone(), self.clone());
         let listeners = [
             EventListener::new(&worker, "message", move |message| receiver.receive(decode(message))),

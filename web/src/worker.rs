@@ -3,6 +3,7 @@
 use gloo::events::EventListener;
 use irlens_ide::Workbench;
 use irlens_ide::page::Reply;
+use irlens_ide::page::{Request, Stage};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,12 +13,13 @@ use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 /// The id of a message that answers no request.
 pub(crate) const NO_REQUEST: u32 = 0;
 
-pub fn start_worker() {
+/// The two workers answer differently, and each links only what it needs.
+pub fn start_worker(answer: fn(&mut Workbench, Request, &dyn Fn(Stage)) -> Option<Reply>) {
     std::panic::set_hook(Box::new(|panic| post(NO_REQUEST, &Reply::Panic(panic.to_string()))));
     let mut workbench = Workbench::default();
     let listener = EventListener::new(&scope(), "message", move |message| {
         let (request, id) = decode(message);
-        if let Some(reply) = workbench.answer(request, &|stage| post(id, &Reply::Progress(stage))) {
+        if let Some(reply) = answer(&mut workbench, request, &|stage| post(id, &Reply::Progress(stage))) {
             post(id, &reply);
         }
     });

@@ -5,12 +5,14 @@ use irlens_core::{Choice, Options};
 use irlens_core::{Diff, Error};
 
 use crate::memo::Memo;
+use crate::page::verifier;
 use crate::page::{
     Comparison, DIFF_PAIR, DIFF_RAW, Job, JobKind, PairCounts, Part, Query, Results, Scene, Stage, TARGET,
     View,
 };
 use crate::page::{DIFF_VERSUS, DIFF_WHY};
 use crate::text::Text;
+use crate::verdicts;
 use crate::{Progress, check, navigate};
 
 /// No more lines of a diff are sent. Its counts are still those of the whole.
@@ -53,7 +55,19 @@ impl Comparisons {
             progress(Stage::Comparing);
             let (is_of_compilations, history) =
                 (diff.as_ref().is_some_and(Diff::is_of_compilations), diff.as_ref().and_then(Diff::history));
-            Comparison { is_dump: is_dump(texts), is_of_compilations, pairs: pairs.into(), history, refusal }
+            let rewrites = verdicts::rewrites(texts);
+            let is_work = |pair: &&DiffPair| {
+                verdicts::is_rewrite(&rewrites, pair, is_of_compilations) && !rewrites.is_untouched(pair)
+            };
+            let rewrite_count = pairs.iter().filter(is_work).count() as u32;
+            Comparison {
+                is_dump: is_dump(texts),
+                is_of_compilations,
+                pairs: pairs.into(),
+                history,
+                rewrite_count,
+                refusal,
+            }
         });
         let history =
             self.all.latest().and_then(|all| all.history.as_ref()?.first().map(|touch| touch.pair as usize));
@@ -73,8 +87,19 @@ impl Comparisons {
             [DIFF_RAW, TARGET.name].contains(&&**key) || view.owner(key).0.on_function() == view.about()
         });
         let function = view.function.clone().filter(|_| twin(view).is_some());
-        let view = View { tab: view.tab.clone(), function, settings, ..View::default() };
-        scene.job = Some(Job { kind: JobKind::Comparison, revision: query.revision, view });
+        let mut view = View { tab: view.tab.clone(), function, settings, ..View::default() };
+        let job = |kind, view: &View| Job { kind, revision: query.revision, view: view.clone() };
+        scene.jobs.push(job(JobKind::Comparison, &view));
+        let limits =
+            scene.view.settings.switches.iter().filter(|(key, _)| scene.view.owner(key).0 == verifier());
+        view.settings.switches.extend(limits.map(|(key, value)| (key.clone(), value.clone())));
+        if self.all.latest().is_some_and(|all| all.is_verified(&scene.view)) {
+            scene.jobs.push(job(JobKind::Verdicts, &view));
+        }
+        view.settings
+            .switches
+            .extend(self.open.latest().map(|(open, _)| (DIFF_PAIR.into(), open.to_string())));
+        scene.jobs.push(job(JobKind::Judgement, &view));
     }
 }
 
@@ -129,11 +154,11 @@ fn options(texts: [&Text; 2], view: &View) -> Options {
     options
 }
 
-fn is_dump(texts: [&Text; 2]) -> bool {
+pub(super) fn is_dump(texts: [&Text; 2]) -> bool {
     texts[1].document().source().code().trim().is_empty()
 }
 
-fn diff<'t>(texts: [&'t Text; 2], view: &View) -> Result<Diff<'t>, Error> {
+pub(super) fn diff<'t>(texts: [&'t Text; 2], view: &View) -> Result<Diff<'t>, Error> {
     let [source, other] = texts.map(Text::document);
     let (options, other) = (options(texts, view), Some(other).filter(|_| !is_dump(texts)));
     let chosen = twin(view).filter(|_| other.is_none()).map(Choice::Name);
@@ -142,7 +167,7 @@ fn diff<'t>(texts: [&'t Text; 2], view: &View) -> Result<Diff<'t>, Error> {
     Ok(if view.is_on(DIFF_RAW) { diff.raw() } else { diff })
 }
 
-fn choice(view: &View) -> Option<usize> {
+pub(super) fn choice(view: &View) -> Option<usize> {
     view.settings.switches.get(DIFF_PAIR)?.parse().ok()
 }
 

@@ -26,6 +26,7 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod text;
+mod verdicts;
 
 use irlens_core::{Error, Options};
 
@@ -45,6 +46,13 @@ pub struct Workbench {
 }
 
 impl Workbench {
+    /// As [`answer`](Workbench::answer), but it does jobs too. Only the worker that calls this has the solver.
+    pub fn answer_any(&mut self, request: Request, progress: Progress) -> Option<Reply> {
+        let Request::Job(job, done) = request else { return self.answer(request, progress) };
+        self.source.read(progress);
+        Some(Reply::Part(self.go_on(&job, done, progress)))
+    }
+
     /// An edit has no reply.
     pub fn answer(&mut self, request: Request, progress: Progress) -> Option<Reply> {
         if !matches!(request, Request::Edit(..)) {
@@ -64,8 +72,8 @@ impl Workbench {
                 self.source.mark(&view);
                 Reply::Edits(edits)
             }
-            Request::Export(view, kind) => Reply::Text(self.export(&view, kind, progress)),
-            Request::Job(job, done) => Reply::Part(self.go_on(&job, done, progress)),
+            Request::Export(view, kind, found) => Reply::Text(self.export(&view, kind, found, progress)),
+            Request::Job(..) => Reply::Panic("this worker does no jobs".into()),
         })
     }
 
@@ -73,12 +81,17 @@ impl Workbench {
         self.other.read(progress);
         self.source.choose_target(view.target());
         self.other.choose_target(view.target());
+        let (texts, whole) = ([&self.source, &self.other], |results| Part { done: 1, total: 1, results });
         match kind {
-            JobKind::Comparison => comparison::count_some([&self.source, &self.other], view, done),
-            JobKind::Explanation => {
-                let sections = subject::deferred(self.source.document(), view).unwrap_or_default();
-                Part { done: 1, total: 1, results: Results { sections, ..Results::default() } }
+            JobKind::Comparison => comparison::count_some(texts, view, done),
+            JobKind::Verdicts => verdicts::judge_some(texts, view, done),
+            JobKind::Judgement => {
+                whole(Results { judgement: verdicts::judge(texts, view), ..Results::default() })
             }
+            JobKind::Explanation => whole(Results {
+                sections: subject::deferred(self.source.document(), view).unwrap_or_default(),
+                ..Results::default()
+            }),
         }
     }
 

@@ -9,6 +9,7 @@ use irlens_ir::Block;
 use crate::memo::Memo;
 use crate::page::SourceView;
 use crate::page::{Graph, GraphKind, Pane, Query, Scene, Stage, View, runner};
+use crate::page::{Job, JobKind};
 use crate::source_lines;
 use crate::subject::{Key, Subject};
 use crate::{comparison, graph, listing};
@@ -71,7 +72,12 @@ impl Panes {
             Pane::Rewrite if !query.wants_all && !self.rewrite.has(&subject.key) => scene.is_partial = true,
             Pane::Rewrite => {
                 scene.rewrite =
-                    self.rewrite.update(&subject.key, || comparison::shortened(rewritten(subject)))
+                    self.rewrite.update(&subject.key, || comparison::shortened(rewritten(subject)));
+                if self.rewrite.latest().is_some_and(|diff| !diff.hunks.is_empty()) {
+                    let View { function, tab, settings, .. } = scene.view.clone();
+                    let view = View { function, tab, settings, ..View::default() };
+                    scene.jobs.push(Job { kind: JobKind::Judgement, revision: query.revision, view });
+                }
             }
             Pane::Run => {
                 let options = scene.view.options(runner());

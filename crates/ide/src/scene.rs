@@ -88,7 +88,7 @@ impl Scenes {
         if !scene.view.shows_steps() && self.explanation.latest().is_some_and(|shown| !shown.is_complete()) {
             let View { function, tab, settings, selection, .. } = scene.view.clone();
             let view = View { function, tab, settings, selection, ..View::default() };
-            scene.job = Some(Job { kind: JobKind::Explanation, revision: query.revision, view });
+            scene.jobs.push(Job { kind: JobKind::Explanation, revision: query.revision, view });
         }
         let mut listing = window.listing(whole);
         if query.wants_answers {

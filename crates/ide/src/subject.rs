@@ -88,7 +88,7 @@ impl<'f> Subject<'f> {
 pub(super) fn deferred(document: &Document, view: &View) -> Option<Vec<Section>> {
     let (function, options) = (navigate::function(document, view)?, view.options(view.about()));
     let focus = navigate::focus(&function, view.selection.as_ref())?;
-    Some(function.analyse(&options).ok()?.analysis.deferred(focus))
+    Some(function.analyse(&options).ok()?.deferred(focus))
 }
 
 /// Cuts lists that are too long to read or to draw.

@@ -48,8 +48,11 @@ pub fn browse(text: &str) {
             view = scene.view;
         }
         let export = *one_of(&mut dice, &EXPORTS).expect("there are exports");
-        for request in [Request::Hover(one), Request::Definition(other), Request::Export(view.into(), export)]
-        {
+        for request in [
+            Request::Hover(one),
+            Request::Definition(other),
+            Request::Export(view.into(), export, Vec::new()),
+        ] {
             assert!(ask(request).is_some());
         }
     }

@@ -8,3 +8,4 @@ export function why(command: string, text: string, question: unknown, options: u
 export function steps(command: string, text: string, question: unknown, options: unknown): string[];
 export function like(text: string, instruction: number, options: unknown): unknown;
 export function diff(before: string, after: string | undefined, options: unknown): unknown;
+export function verify(before: string, after: string | undefined, options: unknown): unknown;

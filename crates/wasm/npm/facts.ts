@@ -43,6 +43,43 @@ stage?: string, without_meaning?: Array<OpcodeCount>, };
 
 export type CopyOrigin = { "kind": "edge" } & Edge | { "kind": "assume", instruction: number, };
 
+/**
+ * An input on which the second function does not do as the first.
+ */
+export type Counterexample = {
+/**
+ * Each input's name and value. A number is spelled as `run` takes it, and a pointer by its object.
+ */
+inputs: Array<[string, string]>,
+/**
+ * A sentence for each object that the runs reach.
+ */
+memory: Array<string>,
+/**
+ * What each function does where the difference shows, such as `returns 5`.
+ */
+outcomes: [string, string],
+/**
+ * Why they part, in a sentence.
+ */
+cause: string,
+/**
+ * The line of the second function's text at which they part, from 1.
+ */
+line: number,
+/**
+ * The steps of each run.
+ */
+runs: [Array<RunStep>, Array<RunStep>],
+/**
+ * For each run, the index of the step at which they part.
+ */
+parting: [number, number],
+/**
+ * Small changes to the second function, each of which has been found to mend the rewrite.
+ */
+mends: Array<Repair>, };
+
 export type Edge = { from: string, to: string, };
 
 export type Ending = "returned" | "undefined" | "limit" | "stopped" | "stuck";
@@ -171,6 +208,15 @@ broken_law: [string, string, string] | null, copies: Array<PredicateCopy>, };
 
 export type RefusedPin = { pin: string, cause: string, };
 
+/**
+ * A change after which the second function has been found to have no counterexample.
+ */
+export type Repair = {
+/**
+ * Such as "drop `nsw` from `%r`".
+ */
+text: string, };
+
 export type ReturnedBits = { bits: string, };
 
 export type RunFacts = {
@@ -182,6 +228,19 @@ values: Array<RunValue>, end: Ending, message: string, executed: number, result?
  * How often each block ran.
  */
 blocks: Array<BlockCount>, skipped_calls: number, unused_settings: Array<string>, };
+
+/**
+ * One thing that a run does on a counterexample.
+ */
+export type RunStep = {
+/**
+ * From 1.
+ */
+line: number,
+/**
+ * Such as `%r = poison`.
+ */
+text: string, };
 
 export type RunValue = { name: string,
 /**

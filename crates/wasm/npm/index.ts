@@ -7,6 +7,7 @@ import type {
   Options,
   Question,
   RewritingCommand,
+  Verdicts,
   WasmSource,
 } from "./types.js";
 
@@ -61,4 +62,9 @@ export function like(
  */
 export function diff(before: string, after?: string, options?: Options): Diff {
   return wasm.diff(before, after, options) as Diff;
+}
+
+/** Whether each rewrite keeps its function's meaning: between two texts, from `@src` to `@tgt`, or from pass to pass. */
+export function verify(before: string, after?: string, options?: Options): Verdicts {
+  return wasm.verify(before, after, options) as Verdicts;
 }

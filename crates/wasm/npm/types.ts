@@ -1,4 +1,4 @@
-import type { Facts } from "./facts.js";
+import type { Counterexample, Facts } from "./facts.js";
 
 export type Command = keyof Facts;
 export type RewritingCommand = "rename" | "predicates" | "gvn" | "promote";
@@ -87,6 +87,16 @@ export interface Diff {
     fate: "made" | "changed" | "moved" | "removed";
     line: DiffLine;
   }[];
+}
+
+export interface Verdicts {
+  version: 1;
+  functions: ({ name: string; pass: string | null } & (
+    | { verdict: "proved" }
+    | { verdict: "partial"; bounds: string[] }
+    | { verdict: "refuted"; counterexample: Counterexample }
+    | { verdict: "unknown"; cause: string }
+  ))[];
 }
 
 export interface FunctionDiff {

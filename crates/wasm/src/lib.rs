@@ -2,6 +2,7 @@
 
 mod request;
 
+use irlens_core::Rewrites;
 use irlens_core::{Diff, Error, JSON_VERSION, Likeness, Report};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -88,6 +89,20 @@ pub fn diff(before: String, after: Option<String>, options: JsValue) -> Result<J
     let diff = Diff::asked(&before, after.as_ref(), request.function.as_slice(), &request.options)?;
     let pairs = diff.pairs_of(request.pass.as_slice())?.into_iter();
     to_js(&diff.whole_json(pairs.map(|pair| Diff::pair_json(pair, &diff.compare(pair))).collect()))
+}
+
+/// Whether each rewrite keeps its function's meaning: between two texts, from `@src` to `@tgt`, or from pass to pass.
+#[wasm_bindgen]
+pub fn verify(before: String, after: Option<String>, options: JsValue) -> Result<JsValue, JsError> {
+    let request = Request::new("verify", options)?;
+    let before = request.read_whole(before)?;
+    let after = after.map(|text| request.read_whole(text)).transpose()?;
+    let rewrites = Rewrites::of(&before, after.as_ref());
+    let pairs = rewrites.pairs(request.function.as_slice(), request.pass.as_slice())?;
+    let judged = pairs.iter().filter_map(|pair| {
+        Some(rewrites.verdict(pair, &request.options)?.map(|it| Rewrites::json(pair, &it)))
+    });
+    to_js(&json!({ "version": JSON_VERSION, "functions": judged.collect::<Result<Vec<_>, _>>()? }))
 }
 
 fn of_one_function(

@@ -1,7 +1,8 @@
 //! Whatever can happen to the page.
 
+use irlens_core::view::Rich;
 use irlens_core::view::{Action, Selected, Selection};
-use irlens_ide::page::{JobKind, Motion, Pane, Part, Range, Scene, Side};
+use irlens_ide::page::{Motion, Pane, Part, Range, Scene, Side};
 use js_sys::JSON;
 use web_sys::{Element, File, MouseEvent};
 use yew::{AttrValue, Callback, TargetCast};
@@ -44,7 +45,7 @@ pub enum Intent {
     Halt(Halt),
     Retry,
     HaltJobs(Halt),
-    Resume(JobKind),
+    Resume,
 
     /// The session has opened something.
     Show(Show),
@@ -55,10 +56,12 @@ pub enum Intent {
         by_user: bool,
         is_whole: bool,
     },
-    /// A rewrite has been applied to the source.
-    Rewritten,
+    /// A rewrite has been applied to the source, with this verdict.
+    Rewritten(Option<Rich>),
+    /// Deletes what a verdict blames.
+    Mend(Side, Range),
     Answered(Box<Scene>),
-    Found(Part),
+    Found(Box<Part>),
     /// Something may be due, or a worker is still busy.
     Woke,
     PlayOn,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use irlens_core::Language;
 use irlens_core::view::{Explanation, Section};
 use irlens_ide::page::{DIFF_PAIR, DIFF_RAW, Export, JobKind, OVERLAY, Pane, Reply, Request, Side, tabs};
+use irlens_ide::page::{DIFF_RUN_STEP, Judgement, verifier};
 use yew::prelude::*;
 
 use super::sync::PATIENCE;
@@ -86,7 +87,10 @@ impl App {
     fn export_menu(&self, is_comment: bool) -> Html {
         let (analyst, session, status) =
             (self.analyst.clone(), self.session.clone(), self.shown.status.clone());
-        html!(<ui::ExportMenu {analyst} {session} view={self.view.clone()} {status} {is_comment} />)
+        let explained = self.run_of(JobKind::Explanation).map(|run| run.results.sections.clone());
+        let found =
+            Rc::new([explained, self.judgement().map(Judgement::sections)].map(Option::unwrap_or_default));
+        html!(<ui::ExportMenu {analyst} {session} view={self.view.clone()} {status} {is_comment} {found} />)
     }
 
     fn tab_bar(&self) -> Html {
@@ -153,7 +157,9 @@ impl App {
                     <Splitter key="diff" name="diff-split" label="Height of the texts" is_upright=false usual={36} />
                     <ui::ComparisonView key={format!("comparison {}", shown.text_count)}
                         comparison={shown.comparison.clone()}
-                        results={self.run_of(JobKind::Comparison).map(|run| run.results.clone()).unwrap_or_default()}
+                        results={[JobKind::Comparison, JobKind::Verdicts].map(|kind| self.run_of(kind).map(|run| run.results.clone()).unwrap_or_default())}
+                        is_verified={shown.comparison.is_verified(view)}
+                        verdict={self.verdict()}
                         open={shown.diff.clone()}
                         choice={view.settings.switches.get(DIFF_PAIR).and_then(|pair| pair.parse::<u64>().ok())}
                         is_raw={view.is_on(DIFF_RAW)}
@@ -202,7 +208,7 @@ impl App {
                     } else {
                         <ui::ExplanationView explanation={self.explanation()} selection={view.selection.clone()} />
                     }
-                    if self.rewritten_at == Some(self.analyst.revision()) { {ui::undo_bar(dispatch)} }
+                    if let Some((_, verdict)) = self.rewritten.as_ref().filter(|it| it.0 == self.analyst.revision()) { {ui::undo_bar(verdict.as_ref(), dispatch)} }
                 </section>
                 if !self.session.is_embedded() || view.pane.is_some() {
                     <Splitter name="pane-split" label="Height of the explanation" is_upright=false usual={54} />
@@ -233,7 +239,7 @@ impl App {
             Pane::Rewrite => {
                 let is_unsafe =
                     view.about().needs_ssa && shown.status.facts.as_ref().is_some_and(|facts| !facts.is_ssa);
-                html!(<ui::RewritePane diff={shown.rewrite.clone()} about={view.about()} {is_unsafe} {dispatch} />)
+                html!(<ui::RewritePane diff={shown.rewrite.clone()} about={view.about()} {is_unsafe} verdict={self.verdict()} {dispatch} />)
             }
             pane @ (Pane::Graph | Pane::Dominators) => html! {
                 <ui::GraphPane
@@ -249,8 +255,18 @@ impl App {
         }
     }
 
-    fn run_of(&self, kind: JobKind) -> Option<&Run> {
-        self.jobs.run_of(self.shown.jobs.get(&kind)?)
+    fn verdict(&self) -> Html {
+        let (view, run) = (&self.view, self.run_of(JobKind::Judgement));
+        let second = if self.shown.comparison.is_dump { Side::Source } else { Side::Other };
+        let step = view.settings.switches.get(DIFF_RUN_STEP).and_then(|step| step.parse::<usize>().ok());
+        html! {
+            if let Some(judgement) = self.judgement() {
+                <ui::VerdictView judgement={Rc::new(judgement.clone())} {step} {second}
+                    limits={view.shows_pair().then(|| view.options(verifier()).settings)} dispatch={self.dispatch.clone()} />
+            } else if run.is_some_and(|run| run.halt.is_none() && (run.results.judgement.is_some() || !run.is_finished())) {
+                <p class="verdict faint" aria-busy="true">{"Verifying…"}</p>
+            }
+        }
     }
 
     /// With what its job has found.
@@ -267,8 +283,18 @@ impl App {
     fn activity(&self) -> Html {
         let dispatch = &self.dispatch;
         let busy_for = |since| Some(js_sys::Date::now() - since).filter(|&time| time >= PATIENCE - 20.0);
-        let kind = if self.view.shows_pair() { JobKind::Comparison } else { JobKind::Explanation };
-        let is_lacking = self.view.shows_pair() || !self.shown.explanation.is_complete();
+        let is_lacking = |kind: &JobKind| match kind {
+            JobKind::Explanation => !self.view.shows_pair() && !self.shown.explanation.is_complete(),
+            JobKind::Judgement => true,
+            JobKind::Comparison | JobKind::Verdicts => self.view.shows_pair(),
+        };
+        let mut halted = self
+            .shown
+            .jobs
+            .keys()
+            .copied()
+            .filter(is_lacking)
+            .filter_map(|kind| self.run_of(kind)?.halt.as_ref());
         if let Some(halt) = self.sync.halt() {
             ui::halted("The analysis", halt, dispatch.reform(|_| Intent::Retry))
         } else if let Some(time) = self.sync.busy_since().and_then(busy_for) {
@@ -277,9 +303,9 @@ impl App {
             self.jobs.under_way().and_then(|run| Some((run, busy_for(run.since)?)))
         {
             ui::job_progress(run, time, dispatch)
-        } else if let Some(Run { halt: Some(halt), .. }) = self.run_of(kind).filter(|_| is_lacking) {
-            let what = if kind == JobKind::Comparison { "The comparison" } else { "The search" };
-            ui::halted(what, halt, dispatch.reform(move |_| Intent::Resume(kind)))
+        } else if let Some(halt) = halted.next() {
+            let what = if self.view.shows_pair() { "The comparison" } else { "The search" };
+            ui::halted(what, halt, dispatch.reform(|_| Intent::Resume))
         } else {
             Html::default()
         }
@@ -296,7 +322,7 @@ impl App {
 
     fn function_text(&self) -> Option<Callback<Callback<String>>> {
         let (analyst, request) =
-            (self.analyst.clone(), Request::Export(self.view.clone().into(), Export::Function));
+            (self.analyst.clone(), Request::Export(self.view.clone().into(), Export::Function, Vec::new()));
         let ask = move |then: Callback<String>| {
             analyst.ask(&request, move |reply| {
                 if let Reply::Text(Ok(text)) = reply {

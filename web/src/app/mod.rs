@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
+use irlens_core::view::Rich;
 use irlens_core::view::{Action, Selected};
 use irlens_ide::page::DIFF_WHY;
 use irlens_ide::page::Edit;
@@ -51,8 +52,8 @@ pub struct App {
     alarm: Option<Timeout>,
     /// What to scroll to once the worker has said where it is.
     reveal: Option<Reveal>,
-    /// The revision that the last rewrite made. Until another edit, a button undoes it.
-    rewritten_at: Option<u32>,
+    /// The revision that the last rewrite made, and its verdict if it had one. Until another edit, a button undoes it.
+    rewritten: Option<(u32, Option<Rich>)>,
     player: Option<Interval>,
     preferences: Preferences,
     shows_switches: bool,
@@ -66,8 +67,8 @@ impl Component for App {
 
     fn create(context: &Context<App>) -> App {
         let dispatch = context.link().callback(|intent| intent);
-        let analyst = Analyst::new(dispatch.reform(|cause| Intent::Halt(Halt::Failed(cause))));
-        let job_worker = Analyst::new(dispatch.reform(|cause| Intent::HaltJobs(Halt::Failed(cause))));
+        let analyst = Analyst::new("worker", dispatch.reform(|cause| Intent::Halt(Halt::Failed(cause))));
+        let job_worker = Analyst::new("jobs", dispatch.reform(|cause| Intent::HaltJobs(Halt::Failed(cause))));
         analyst.start(String::new(), String::new());
         let [source, other] = [Side::Source, Side::Other]
             .map(|side| Rc::new(new_editor(side, [&analyst, &job_worker], &dispatch)));
@@ -94,7 +95,7 @@ impl Component for App {
             jobs: Default::default(),
             alarm: None,
             reveal: None,
-            rewritten_at: None,
+            rewritten: None,
             player: None,
             preferences: Preferences::restore(),
             shows_switches: false,
@@ -176,7 +177,7 @@ impl App {
             Intent::ToggleSwitches => self.shows_switches ^= true,
             Intent::ToggleUses => self.shows_uses ^= true,
             Intent::GoTo(side, range) => self.go_to(side, range),
-            Intent::Rewritten => self.rewritten_at = Some(self.analyst.revision()),
+            Intent::Rewritten(verdict) => self.rewritten = Some((self.analyst.revision(), verdict)),
             Intent::UndoRewrite => {
                 self.source.undo();
                 self.source.focus();
@@ -199,14 +200,17 @@ impl App {
             }
             Intent::Halt(halt) => self.halt(halt),
             Intent::HaltJobs(halt) => self.halt_jobs(halt),
-            Intent::Resume(kind) => self.jobs.resume(kind, js_sys::Date::now()),
+            Intent::Resume => {
+                self.shown.jobs.keys().for_each(|&kind| self.jobs.resume(kind, js_sys::Date::now()))
+            }
             Intent::Retry => self.change(|_| ()),
             Intent::Show(show) => self.show(show),
             Intent::Editor(Side::Source, event) => self.follow_editor(event),
             Intent::Editor(Side::Other, _) => {}
             Intent::Edited { side, line, by_user, is_whole } => self.edited(side, line, by_user, is_whole),
             Intent::Answered(scene) => self.receive(*scene),
-            Intent::Found(part) => self.jobs.receive(part),
+            Intent::Found(part) => self.take_part(*part),
+            Intent::Mend(side, range) => self.mend(side, range),
             Intent::Woke => {}
         }
     }
@@ -241,6 +245,14 @@ impl App {
         }
     }
 
+    /// The range is from a verdict, and so of the text that the verdict is about.
+    fn mend(&self, side: Side, Range { start, end }: Range) {
+        let editor = if side == Side::Source { &self.source } else { &self.other };
+        if self.judgement().is_some() {
+            editor.replace_ranges(&[Edit { start, end, text: String::new() }]);
+        }
+    }
+
     fn go_to(&mut self, side: Side, range: Range) {
         let editor = if side == Side::Source { &self.source } else { &self.other };
         editor.select(range);
@@ -254,10 +266,14 @@ impl App {
     fn rewrite(&self, command: String) {
         let (source, session, analyst) = (self.source.clone(), self.session.clone(), self.analyst.clone());
         let (revision, dispatch) = (analyst.revision(), self.dispatch.clone());
+        let verdict = self
+            .judgement()
+            .filter(|_| command == self.view.about().command)
+            .map(|it| it.explanation.title.clone());
         self.analyst.ask(&Request::Rewrite(self.view.clone().into(), command), move |reply| match reply {
             Reply::Edits(Ok(edits)) if analyst.revision() == revision => {
                 source.replace_ranges(&edits);
-                dispatch.emit(Intent::Rewritten);
+                dispatch.emit(Intent::Rewritten(verdict.clone()));
                 source.focus();
             }
             Reply::Edits(Err(cause)) => session.notify(format!("The text was not changed: {cause}.")),

@@ -36,7 +36,7 @@ pub struct Shown {
     pub rewrite: Rc<PairDiff>,
     pub comparison: Rc<Comparison>,
     pub diff: Rc<(u32, PairDiff)>,
-    /// The jobs that complete the explanation and the comparison.
+    /// The jobs that complete what is on show.
     pub jobs: BTreeMap<JobKind, Job>,
 }
 
@@ -61,7 +61,10 @@ impl Shown {
         } else {
             (self.has_result, self.question) = (self.has_result || is_fresh, asked);
         }
-        self.jobs.extend(scene.job.map(|job| (job.kind, job)));
+        if !scene.is_partial || !scene.jobs.is_empty() {
+            self.jobs.retain(|kind, _| [JobKind::Explanation, JobKind::Comparison].contains(kind));
+        }
+        self.jobs.extend(scene.jobs.into_iter().map(|job| (job.kind, job)));
         update(&mut self.other_status, scene.other_status);
         self.picked = scene.picked.map(Rc::new);
         update(&mut self.functions, scene.functions);

@@ -1,9 +1,11 @@
 //! Doing what the state machines of `sync` say, with the two workers and a timer.
 
 use gloo::timers::callback::Timeout;
+use irlens_ide::page::{DIFF_PAIR, DIFF_WHY, JobKind, Judgement, Part};
 use irlens_ide::page::{Move, Query, Reply, Request, Scene, View};
 use js_sys::Date;
 
+use super::Run;
 use super::sync::{Answer, Halt, Next, PATIENCE};
 use super::{App, Intent};
 use crate::analyst::Analyst;
@@ -79,17 +81,40 @@ impl App {
         let dispatch = self.dispatch.clone();
         worker.ask(&request, move |reply| match reply {
             Reply::Scene(scene) => dispatch.emit(Intent::Answered(scene)),
-            Reply::Part(part) => dispatch.emit(Intent::Found(part)),
+            Reply::Part(part) => dispatch.emit(Intent::Found(part.into())),
             _ => {}
         });
+    }
+
+    /// The first pair that is refuted opens, unless the user has chosen one.
+    pub(super) fn take_part(&mut self, part: Part) {
+        self.jobs.receive(part);
+        let verdicts = self.run_of(JobKind::Verdicts).map_or(&[][..], |run| &run.results.verdicts);
+        let refuted = verdicts.iter().position(|word| word.as_deref() == Some("refuted"));
+        let is_free = self.view.shows_pair()
+            && ![DIFF_PAIR, DIFF_WHY].iter().any(|it| self.view.settings.switches.contains_key(*it));
+        if let Some(pair) = refuted.filter(|_| is_free) {
+            self.change(|view| drop(view.settings.switches.insert(DIFF_PAIR.into(), pair.to_string())));
+        }
+    }
+
+    pub(super) fn run_of(&self, kind: JobKind) -> Option<&Run> {
+        self.jobs.run_of(self.shown.jobs.get(&kind)?)
+    }
+
+    /// Of the rewrite on show, once it has been found for the present text.
+    pub(super) fn judgement(&self) -> Option<&Judgement> {
+        self.run_of(JobKind::Judgement)
+            .filter(|run| run.job.revision == self.analyst.revision())?
+            .results
+            .judgement
+            .as_ref()
     }
 
     pub(super) fn receive(&mut self, scene: Scene) {
         let now = Date::now();
         let answer = self.sync.receive(&scene, &mut self.view, self.analyst.revision(), now);
-        if let Some(job) = scene.job.as_ref().filter(|_| answer != Answer::Stale) {
-            self.jobs.want(job, now);
-        }
+        scene.jobs.iter().filter(|_| answer != Answer::Stale).for_each(|job| self.jobs.want(job, now));
         if answer != Answer::Stale && scene.listing.is_some() {
             self.shown.revision = self.analyst.revision();
         }

@@ -1,3 +1,3 @@
 fn main() {
-    irlens_web::start_worker();
+    irlens_web::start_worker(irlens_ide::Workbench::answer);
 }

@@ -21,6 +21,7 @@ pub fn job_progress(run: &Run, milliseconds: f64, dispatch: &Dispatch) -> Html {
     let doing = match run.job.kind {
         JobKind::Explanation => "Searching",
         JobKind::Comparison => "Counting changes",
+        JobKind::Judgement | JobKind::Verdicts => "Verifying",
     };
     let share = run.total.map(|total| (run.done, total));
     bar(doing, share, milliseconds, dispatch.reform(|_| Intent::HaltJobs(Halt::Cancelled)))

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use irlens_core::source::tidy;
 use irlens_core::view::{About, DiffCounts, Settings, Switch, SwitchKind, Touch};
 use irlens_core::view::{DiffPair, PairDiff};
+use irlens_ide::page::DIFF_VERIFY;
 use irlens_ide::page::{Comparison, DIFF_PAIR, DIFF_RAW, Results};
 use irlens_ide::page::{DIFF_VERSUS, DIFF_WHY};
 use yew::prelude::*;
@@ -17,8 +18,12 @@ use crate::app::{Dispatch, Intent, Preferences};
 #[derive(Properties, PartialEq)]
 pub struct ComparisonProps {
     pub comparison: Rc<Comparison>,
-    /// The counts of the first pairs, as far as the job has got.
-    pub results: Rc<Results>,
+    /// The counts and the verdicts of the first pairs, as far as their jobs have got.
+    pub results: [Rc<Results>; 2],
+    /// Whether every pair is to get a verdict.
+    pub is_verified: bool,
+    /// That of the open pair.
+    pub verdict: Html,
     pub open: Rc<(u32, PairDiff)>,
     /// The pair that was asked for, which a link may get wrong.
     pub choice: Option<u64>,
@@ -46,16 +51,21 @@ pub fn ComparisonView(props: &ComparisonProps) -> Html {
         return html!(<div class="scrolling">{invitation()} if comparison.is_dump { {questions(props)} }</div>);
     }
     let on_choose = dispatch.reform(|index: u32| Intent::set(DIFF_PAIR, index.to_string()));
-    let (hide, changed) =
-        (hides_unchanged.setter(), results.counts.iter().filter(|counts| counts.renamed.total() > 0).count());
+    let (hide, changed) = (
+        hides_unchanged.setter(),
+        results[0].counts.iter().filter(|counts| counts.renamed.total() > 0).count(),
+    );
     html! {
         <div class="comparison">
             <div class="pairs">
                 <div class="pane-bar">
                     <label title="Leave out those that are unchanged">
                         <input type="checkbox" checked={*hides_unchanged} onchange={move |change| hide.set(is_checked(change))} />
-                        {format!("Changed only ({changed} of {})", results.counts.len())}
+                        {format!("Changed only ({changed} of {})", results[0].counts.len())}
                     </label>
+                    if !props.is_verified {
+                        <button type="button" onclick={dispatch.reform(|_| Intent::set(DIFF_VERIFY, "on"))}>{format!("Verify all {}", comparison.rewrite_count)}</button>
+                    }
                 </div>
                 if comparison.is_dump { {questions(props)} }
                 if comparison.history.as_ref().is_some_and(Vec::is_empty) {
@@ -79,6 +89,7 @@ fn changes(props: &ComparisonProps, pair: &DiffPair) -> Html {
     html! {
         <>
             {bar(props, pair)}
+            {props.verdict.clone()}
             if let Some(missing) = props.choice.filter(|&choice| choice >= comparison.pairs.len() as u64) {
                 <p class="remark" role="alert">{format!("There is no pair {missing}, so another is shown.")}</p>
             }
@@ -112,9 +123,11 @@ fn questions(ComparisonProps { about, settings, dispatch, .. }: &ComparisonProps
 }
 
 /// Every pair, or those that touched the instruction that was asked about.
-fn rows(all: &Comparison, results: &Results) -> Vec<Choice> {
-    let row = |index: usize, note: String, is_faint| {
-        let pair = &all.pairs[index];
+fn rows(all: &Comparison, [results, judged]: &[Rc<Results>; 2]) -> Vec<Choice> {
+    let row = |index: usize, note: String, is_faint: bool| {
+        let (pair, verdict) = (&all.pairs[index], judged.verdicts.get(index).and_then(Option::as_ref));
+        let is_faint = is_faint && verdict.is_none_or(|word| word != "refuted");
+        let note = verdict.filter(|_| !is_faint).map_or(note.clone(), |word| format!("{note}, {word}"));
         Choice {
             index: index as u32,
             title: pair.title(),
@@ -193,11 +206,12 @@ fn bar(
 fn invitation() -> Html {
     html! {
         <div class="prose">
-            <h2>{"See only what changed"}</h2>
+            <h2>{"See only what changed, and whether that is right"}</h2>
             <p>{"Put the version from before a change in the first editor, and the one from after it in the second. \
                 Functions are matched by name, and renumbered values and blocks make no difference."}</p>
             <p>{rich::message("Or leave the second empty, and paste a `-print-after-all` dump into the first, to see what each pass did. \
-                With a dump in each, you see the pass at which the two compilations part.")}</p>
+                With a dump in each, you see the pass at which the two compilations part. \
+                One text with `@src` and `@tgt` serves too.")}</p>
         </div>
     }
 }

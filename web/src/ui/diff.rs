@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use irlens_core::view::Rich;
 use irlens_core::view::{About, Action, DiffCounts, DiffHunk, DiffLine, PairDiff};
 use yew::prelude::*;
 
@@ -84,11 +85,12 @@ pub struct RewriteProps {
     pub about: &'static About,
     /// The text is not in SSA form, which the rewrite needs.
     pub is_unsafe: bool,
+    pub verdict: Html,
     pub dispatch: Dispatch,
 }
 
 #[function_component]
-pub fn RewritePane(RewriteProps { diff, about, is_unsafe, dispatch }: &RewriteProps) -> Html {
+pub fn RewritePane(RewriteProps { diff, about, is_unsafe, verdict, dispatch }: &RewriteProps) -> Html {
     let command = about.command;
     let apply = dispatch.reform(move |_| Intent::Act(Action::Rewrite { command: command.into() }));
     html! {
@@ -104,16 +106,17 @@ pub fn RewritePane(RewriteProps { diff, about, is_unsafe, dispatch }: &RewritePr
                     <button type="button" onclick={apply}>{"Apply to the text"}</button>
                 }
             </div>
+            {verdict.clone()}
             {hunks(diff, true)}
         </>
     }
 }
 
 /// It stands from a rewrite until the next edit.
-pub fn undo_bar(dispatch: &Dispatch) -> Html {
+pub fn undo_bar(verdict: Option<&Rich>, dispatch: &Dispatch) -> Html {
     html! {
         <div class="pane-bar rewritten" role="group" aria-label="Applied rewrite">
-            <span class="spacer">{"The text has been rewritten."}</span>
+            <span class="spacer">{"The text has been rewritten. "}{verdict.map(|it| super::rich::html(it, None))}</span>
             <button type="button" onclick={dispatch.reform(|_| Intent::UndoRewrite)}>{"Undo"}</button>
         </div>
     }

@@ -31,7 +31,7 @@ pub(super) fn body(explanation: &Explanation, selection: Option<&Selection>) -> 
     }
 }
 
-fn section(section: &Section, selection: Option<&Selection>) -> Html {
+pub(super) fn section(section: &Section, selection: Option<&Selection>) -> Html {
     match section {
         Section::Heading(text) => html!(<h3>{rich::html(text, selection)}</h3>),
         Section::Paragraph(text) => html!(<p>{rich::html(text, selection)}</p>),

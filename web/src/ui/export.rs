@@ -5,6 +5,7 @@ use std::rc::Rc;
 use futures_util::StreamExt;
 use gloo::file::{Blob, ObjectUrl};
 use irlens_core::Language;
+use irlens_core::view::Section;
 use irlens_ide::page::{Export, Pane, Reply, Request, Status, View};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -25,6 +26,8 @@ pub struct ExportProps {
     pub is_comment: bool,
     pub view: View,
     pub status: Rc<Status>,
+    /// What jobs have found of the explanation, and of the verdict.
+    pub found: Rc<[Vec<Section>; 2]>,
 }
 
 #[function_component]
@@ -79,9 +82,11 @@ fn remark(form: Export, view: &View) -> Option<&'static str> {
     }
 }
 
-async fn export(analyst: &Analyst, view: &View, form: Export) -> Result<String, String> {
+async fn export(analyst: &Analyst, view: &View, form: Export, found: &[Section]) -> Result<String, String> {
     let (sender, mut replies) = yew::platform::pinned::mpsc::unbounded();
-    analyst.ask(&Request::Export(view.clone().into(), form), move |reply| _ = sender.send_now(reply));
+    analyst.ask(&Request::Export(view.clone().into(), form, found.into()), move |reply| {
+        _ = sender.send_now(reply)
+    });
     match replies.next().await {
         Some(Reply::Text(text)) => text,
         Some(Reply::Panic(cause)) => Err(cause),
@@ -90,7 +95,7 @@ async fn export(analyst: &Analyst, view: &View, form: Export) -> Result<String, 
 }
 
 #[function_component]
-fn ExportForm(ExportProps { analyst, session, is_comment, view, status }: &ExportProps) -> Html {
+fn ExportForm(ExportProps { analyst, session, is_comment, view, status, found }: &ExportProps) -> Html {
     let chosen = use_state_eq(|| match is_comment {
         _ if view.shows_pair() => Export::Diff,
         true => Export::Comment,
@@ -98,13 +103,14 @@ fn ExportForm(ExportProps { analyst, session, is_comment, view, status }: &Expor
     });
     let answer = use_state(|| None::<(Export, Result<AttrValue, String>)>);
     let (analyst, session, setter) = (analyst.clone(), session.clone(), answer.setter());
-    use_effect_with((*chosen, view.clone()), move |(form, view)| {
-        let (form, view) = (*form, view.clone());
+    use_effect_with((*chosen, view.clone(), found.clone()), move |(form, view, found)| {
+        let (form, view, found) = (*form, view.clone(), found.clone());
         spawn_local(async move {
             let text = async {
-                let mut text = export(&analyst, &view, form).await?;
+                let mut text =
+                    export(&analyst, &view, form, &found[usize::from(form != Export::Explanation)]).await?;
                 if form == Export::Comment {
-                    text += &session.link_line(&export(&analyst, &view, Export::Function).await?);
+                    text += &session.link_line(&export(&analyst, &view, Export::Function, &[]).await?);
                 }
                 Ok(text.into())
             };

@@ -25,6 +25,7 @@ mod state;
 mod stepper;
 mod switches;
 mod tabs;
+mod verdict;
 mod viewport;
 
 pub use activity::{halted, job_progress, progress};
@@ -49,6 +50,7 @@ pub use state::{StatePane, StepLog};
 pub use stepper::Stepper;
 pub use switches::{mode_toggle, setting_errors, switches, target_menu};
 pub use tabs::Tabs;
+pub use verdict::VerdictView;
 
 use irlens_core::view::counted;
 use web_sys::{Element, HtmlInputElement};

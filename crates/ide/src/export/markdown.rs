@@ -2,6 +2,7 @@
 
 pub(super) use irlens_core::markdown::switches;
 use irlens_core::markdown::{self, fenced, inline};
+use irlens_core::view::Section;
 use irlens_core::view::{DiffPair, PairDiff};
 
 use crate::page::{DIFF_RAW, View};
@@ -31,4 +32,10 @@ pub(super) fn unified(diff: &PairDiff) -> String {
         text.extend(hunk.lines.iter().map(|line| format!("{}{}\n", line.mark(), line.text)));
     }
     if text.is_empty() { "No change.\n".into() } else { text }
+}
+
+/// Nothing if there is none yet.
+pub(super) fn verdict(sections: &[Section]) -> String {
+    let text: String = sections.iter().map(Section::to_string).collect();
+    if text.is_empty() { text } else { format!("\n**Verdict**\n\n{}", fenced("text", &text)) }
 }

@@ -4,6 +4,7 @@ mod lit;
 mod markdown;
 
 use irlens_core::inspect::{self, Annotation, Trace};
+use irlens_core::view::Section;
 use irlens_core::view::{About, Explanation};
 use irlens_core::{Diff, Document, Function, JSON_VERSION, Report};
 use serde_json::json;
@@ -13,9 +14,16 @@ use crate::subject::Subject;
 use crate::{Progress, Workbench, check, comparison, graph, navigate, panes};
 
 impl Workbench {
-    pub(super) fn export(&mut self, view: &View, kind: Export, progress: Progress) -> Result<String, String> {
+    pub(super) fn export(
+        &mut self,
+        view: &View,
+        kind: Export,
+        found: Vec<Section>,
+        progress: Progress,
+    ) -> Result<String, String> {
         if view.shows_pair() && matches!(kind, Export::Diff | Export::Json) {
-            return self.export_diff(view, kind, progress);
+            return Ok(self.export_diff(view, kind, progress)?
+                + &markdown::verdict(if kind == Export::Diff { &found } else { &[] }));
         }
         let document = self.source.document();
         let (function, options) = (shown(document, view)?, view.options(view.about()));
@@ -23,11 +31,11 @@ impl Workbench {
         Ok(match kind {
             Export::Function => document.module.excerpt(function.flow().index()),
             Export::Listing => listing(&subject, view)?,
-            Export::Explanation => explanation(&subject, view)?,
+            Export::Explanation => explanation(&subject, view, found)?,
             Export::Comment => {
                 report(&subject)?.comment(navigate::focus(&function, view.selection.as_ref()), &view.sources)
             }
-            Export::Pane => pane(&subject, view)?,
+            Export::Pane => pane(&subject, view)? + &markdown::verdict(&found),
             Export::Diff => return Err("only the Diff tab compares two texts".into()),
             Export::Rewritten => {
                 report(&subject)?;
@@ -117,12 +125,15 @@ fn listing(subject: &Subject, view: &View) -> Result<String, String> {
     Ok(markdown::page(subject, remarks, "llvm", &own.listing_of(&annotations, ToString::to_string)))
 }
 
-fn explanation(subject: &Subject, view: &View) -> Result<String, String> {
+fn explanation(subject: &Subject, view: &View, found: Vec<Section>) -> Result<String, String> {
     let report = report(subject)?;
     if !view.shows_steps() {
         let focus = navigate::focus(subject.function, view.selection.as_ref());
-        let explanation =
-            focus.map_or_else(|| report.analysis.summary(), |focus| report.explain_focus(focus));
+        let explanation = match focus {
+            Some(focus) if found.is_empty() => report.explain_focus(focus),
+            Some(focus) => report.explain_with(focus, || found),
+            None => report.analysis.summary(),
+        };
         return Ok(markdown::page(subject, None, "text", &explanation.to_string()));
     }
     let (trace, taken) = steps(subject, view);

@@ -1,6 +1,7 @@
 //! Work that may take seconds. A scene names it, and the page has a second worker do it, a part at a time.
 
 use irlens_core::view::{DiffCounts, Section};
+use irlens_core::view::{Explanation, Range, RunStep};
 use serde::{Deserialize, Serialize};
 
 use super::View;
@@ -19,8 +20,12 @@ pub struct Job {
 pub enum JobKind {
     /// What the selection's explanation has deferred.
     Explanation,
+    /// Whether the rewrite on show is right: the Diff tab's open pair, or that of the Rewrite pane.
+    Judgement,
     /// The changes in each pair of the Diff tab.
     Comparison,
+    /// A verdict for each of those pairs.
+    Verdicts,
 }
 
 /// What one request has added to a job's results.
@@ -36,6 +41,19 @@ pub struct Part {
 pub struct Results {
     pub sections: Vec<Section>,
     pub counts: Vec<PairCounts>,
+    /// Each pair's verdict in a word; None for a pair that is no rewrite.
+    pub verdicts: Vec<Option<String>>,
+    pub judgement: Option<Judgement>,
+}
+
+/// One verdict in full.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Judgement {
+    pub explanation: Explanation,
+    /// The steps of both runs on a counterexample, with the index of the one at which they part.
+    pub runs: Option<[(Vec<RunStep>, usize); 2]>,
+    /// Each change that mends the rewrite, with what to delete from the second version if that is all.
+    pub mends: Vec<(String, Option<Range>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,9 +62,36 @@ pub struct PairCounts {
     pub renamed: DiffCounts,
 }
 
+impl Judgement {
+    /// All of it, as text to export.
+    pub fn sections(&self) -> Vec<Section> {
+        let mut all = Explanation::default();
+        all.paragraph(self.explanation.title.clone());
+        all.sections.extend(self.explanation.sections.clone());
+        self.mends.iter().for_each(|(mend, _)| all.paragraph(format!("It is mended if you {mend}.")));
+        for (title, (steps, parting)) in
+            ["The first run", "The second run"].into_iter().zip(self.runs.iter().flatten())
+        {
+            all.heading(title);
+            let line = |(place, step): (usize, &RunStep)| {
+                format!(
+                    "line {}: {}{}",
+                    step.line,
+                    step.text,
+                    if place == *parting { "  (they part)" } else { "" }
+                )
+            };
+            steps.iter().enumerate().for_each(|step| all.line(0, line(step)));
+        }
+        all.sections
+    }
+}
+
 impl Results {
     pub fn append(&mut self, more: Results) {
         self.sections.extend(more.sections);
         self.counts.extend(more.counts);
+        self.verdicts.extend(more.verdicts);
+        self.judgement = more.judgement;
     }
 }

@@ -12,11 +12,13 @@ mod view;
 pub use irlens_core::view::{Position, Range};
 
 pub use self::graph::{BlockBox, CodeRow, Edge, EdgeKind, Graph, GraphKind, Region};
-pub use self::job::{Job, JobKind, PairCounts, Part, Results};
+pub use self::job::{Job, JobKind, Judgement, PairCounts, Part, Results};
 pub use self::request::{Edit, Export, Motion, Move, Query, Reply, Request, Side, Stage};
 pub use self::scene::{
     Comparison, Fold, Listed, Listing, LoopBar, Overview, Picked, Problem, Scene, SourceFrame, SourceLine,
     SourceView, StateRow, StateTable, Status, Stepping, Update,
 };
-pub use self::settings::{DIFF_PAIR, DIFF_RAW, DIFF_VERSUS, DIFF_WHY, OVERLAY, TARGET, refusal};
-pub use self::view::{FunctionName, Pane, View, runner, tabs};
+pub use self::settings::{
+    DIFF_PAIR, DIFF_RAW, DIFF_RUN_STEP, DIFF_VERIFY, DIFF_VERSUS, DIFF_WHY, OVERLAY, TARGET, refusal,
+};
+pub use self::view::{FunctionName, Pane, View, runner, tabs, verifier};

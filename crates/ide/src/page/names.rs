@@ -6,6 +6,7 @@ use irlens_core::CATALOG;
 use irlens_core::view::{Selected, Selection, SwitchKind};
 
 use super::{DIFF_PAIR, FunctionName, TARGET, View};
+use super::{DIFF_RUN_STEP, DIFF_VERIFY};
 
 /// Switches that are lists of `%name=value`.
 pub type Lists = BTreeMap<String, String>;
@@ -36,8 +37,9 @@ impl View {
     /// Drops whatever means nothing in another text.
     pub fn forget_text(&mut self) {
         self.take_lists();
-        self.settings.switches.remove(DIFF_PAIR);
-        self.settings.switches.remove(TARGET.name);
+        self.settings
+            .switches
+            .retain(|name, _| ![DIFF_PAIR, DIFF_RUN_STEP, DIFF_VERIFY, TARGET.name].contains(&&**name));
         self.shelved.clear();
         (self.function, self.selection, self.step, self.traced) = (None, None, None, None);
     }

@@ -1,6 +1,7 @@
 //! The messages. Each travels with the id of its request. Every request but an edit gets one reply, after
 //! any number of [`Reply::Progress`].
 
+use irlens_core::view::Section;
 use irlens_core::view::{Explanation, Position, Range};
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +31,8 @@ pub enum Request {
     Definition(Position),
     /// The edits that a command makes to the view's function.
     Rewrite(Box<View>, String),
-    Export(Box<View>, Export),
+    /// With what jobs have found of the explanation or the verdict on show.
+    Export(Box<View>, Export, Vec<Section>),
     /// The next part of a job, of which this many items are done.
     Job(Box<Job>, u32),
 }

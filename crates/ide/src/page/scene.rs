@@ -36,8 +36,8 @@ pub struct Scene {
     pub comparison: Update<Comparison>,
     /// The pair that is open, by its place in the comparison.
     pub diff: Update<(u32, PairDiff)>,
-    /// What is still to be found of the explanation or the comparison.
-    pub job: Option<Job>,
+    /// What is still to be found of what is on show.
+    pub jobs: Vec<Job>,
 }
 
 /// A function in the picker.
@@ -228,6 +228,17 @@ pub struct Comparison {
     pub pairs: Vec<DiffPair>,
     /// What passes did to the instruction that was asked about.
     pub history: Option<Vec<Touch>>,
+    /// How many pairs are rewrites that the solver would have to judge.
+    pub rewrite_count: u32,
     /// Why there are no pairs, if a setting is to blame.
     pub refusal: Option<String>,
+}
+
+impl Comparison {
+    /// More rewrites than this may take minutes, so the user must ask for their verdicts.
+    const MOST_UNASKED: u32 = 100;
+
+    pub fn is_verified(&self, view: &View) -> bool {
+        self.rewrite_count <= Comparison::MOST_UNASKED || view.is_on(super::DIFF_VERIFY)
+    }
 }

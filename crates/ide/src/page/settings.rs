@@ -3,12 +3,17 @@
 use irlens_core::view::{About, Scope, Settings, Switch, SwitchKind};
 use irlens_core::{CATALOG, Error, Options};
 
+use super::verifier;
 use super::{Pane, View, runner};
 
 /// Which pair the Diff tab has open.
 pub const DIFF_PAIR: &str = "pair";
 /// Whether the Diff tab leaves names as they are written.
 pub const DIFF_RAW: &str = "raw";
+/// Whether every pair gets a verdict, however many there are.
+pub const DIFF_VERIFY: &str = "verify";
+/// How many steps both runs on a counterexample have taken. Without it, they stand where they part.
+pub const DIFF_RUN_STEP: &str = "run-step";
 /// The diff's own switches for an instruction's history, and for a second function of the same text.
 pub const DIFF_WHY: &str = "why";
 pub const DIFF_VERSUS: &str = "versus";
@@ -53,6 +58,8 @@ static PAGE: About = About {
     switches: &[
         own(DIFF_PAIR, SwitchKind::Seed),
         own(DIFF_RAW, SwitchKind::Toggle),
+        own(DIFF_VERIFY, SwitchKind::Toggle),
+        own(DIFF_RUN_STEP, SwitchKind::Seed),
         own(OVERLAY, SwitchKind::Toggle),
         TARGET,
     ],
@@ -90,6 +97,9 @@ impl View {
     /// Only what differs from its default is kept, so that it follows the mode and stays out of links.
     pub fn set(&mut self, name: &str, value: String) {
         let ((owner, own_name), key) = (self.owner(name), self.key(name));
+        if name == DIFF_PAIR {
+            self.settings.switches.remove(DIFF_RUN_STEP);
+        }
         match owner.switch(own_name).map_or("", |switch| switch.default_in(self.settings.mode)) == value {
             true => self.settings.switches.remove(&key),
             false => self.settings.switches.insert(key, value),
@@ -116,7 +126,11 @@ impl View {
     pub fn shows_switch(&self, name: &str) -> bool {
         let (owner, _) = self.owner(name);
         let is_running = !self.shows_pair() && self.shown_pane() == Pane::Run;
-        owner == &PAGE || owner == self.about() || owner == self.command() || is_running && owner == runner()
+        owner == &PAGE
+            || owner == self.about()
+            || owner == self.command()
+            || is_running && owner == runner()
+            || self.shows_pair() && owner == verifier()
     }
 
     /// The key and the fault of each setting that cannot be used. Those of an analysis that is not

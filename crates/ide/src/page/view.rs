@@ -57,6 +57,11 @@ pub fn runner() -> &'static About {
     About::find("run").expect("the catalog has the interpreter")
 }
 
+/// The command behind the verdicts.
+pub fn verifier() -> &'static About {
+    About::find("verify").expect("the catalog has the verifier")
+}
+
 impl Pane {
     pub const ALL: [Pane; 6] =
         [Pane::Graph, Pane::Dominators, Pane::Source, Pane::State, Pane::Run, Pane::Rewrite];

@@ -53,17 +53,18 @@ impl Page {
 
     fn edit(&mut self, side: Side, start: Position, end: Position, text: &str) {
         let edit = Edit { start, end, text: text.into() };
-        assert_eq!(self.workbench.answer(Request::Edit(side, vec![edit]), &|_| ()), None);
+        assert_eq!(self.workbench.answer_any(Request::Edit(side, vec![edit]), &|_| ()), None);
     }
 
     fn ask(&mut self, request: Request) -> Reply {
-        self.workbench.answer(request, &|_| ()).unwrap()
+        self.workbench.answer_any(request, &|_| ()).unwrap()
     }
 
     fn query(&mut self, moves: &[Move], wants_all: bool, progress: Progress) -> Scene {
         let (view, lines) = (self.view.clone(), self.lines.clone());
         let query = Query { view, moves: moves.into(), lines, wants_all, ..Query::default() };
-        let Some(Reply::Scene(scene)) = self.workbench.answer(Request::Show(query.into()), progress) else {
+        let Some(Reply::Scene(scene)) = self.workbench.answer_any(Request::Show(query.into()), progress)
+        else {
             panic!()
         };
         self.view = scene.view.clone();
@@ -96,7 +97,9 @@ impl Page {
     }
 
     fn export(&mut self, form: Export) -> Result<String, String> {
-        let Reply::Text(text) = self.ask(Request::Export(self.view.clone().into(), form)) else { panic!() };
+        let Reply::Text(text) = self.ask(Request::Export(self.view.clone().into(), form, Vec::new())) else {
+            panic!()
+        };
         text
     }
 }
@@ -265,7 +268,7 @@ fn the_diff_opens_on_the_function_that_changed() {
     let mut page = Page::new("diff", TWO);
     page.edit(Side::Other, at(0, 0), at(0, 0), &TWO.replace("%low", "%masked").replace("%i, 2", "%i, 4"));
     let scene = page.show(&[]);
-    let counts = finish(&mut page, &scene.job.unwrap()).0.counts;
+    let counts = finish(&mut page, &scene.jobs[0].clone()).0.counts;
     let counts: Vec<_> = counts.iter().map(|pair| (pair.raw.total(), pair.renamed.total())).collect();
     assert_eq!((counts, scene.diff.unwrap().0), (vec![(0, 0), (4, 0), (2, 2)], 2));
 }
@@ -305,21 +308,21 @@ fn a_dump_is_listed_at_once_and_counted_in_parts() {
     let mut page = Page::new("diff", &(0..7).map(copy).collect::<String>());
     let scene = page.show(&[]);
     assert_eq!((scene.comparison.unwrap().pairs.len(), scene.diff.unwrap().0), (6, 2));
-    let job = scene.job.unwrap();
+    let job = scene.jobs[0].clone();
     let (results, parts) = finish(&mut Page::new("diff", page.workbench.source.document().text()), &job);
     let changes: Vec<_> = results.counts.iter().map(|counts| counts.renamed.total()).collect();
     assert_eq!((changes, parts), (vec![0, 0, 2, 0, 0, 2], 3));
     page.set(DIFF_PAIR, "4");
-    assert_eq!(page.show(&[Move::Open(3)]).job, Some(job));
+    assert_eq!(page.show(&[Move::Open(3)]).jobs[0], job);
 }
 
 #[test]
 fn witnesses_are_left_to_a_job_and_an_export_has_them() {
     let mut page = Page::new("known-bits", TWO);
-    assert_eq!(page.show(&[Move::PointAtLine(2)]).job, None);
+    assert_eq!(page.show(&[Move::PointAtLine(2)]).jobs, []);
     page.view.selection = Selection::parse("%low bit 1");
     let scene = page.show(&[]);
-    let (first, job) = (scene.explanation.unwrap(), scene.job.unwrap());
+    let (first, job) = (scene.explanation.unwrap(), scene.jobs[0].clone());
     assert!(first.to_string().contains("Witnesses\nSearching for witnesses…"), "{first}");
     let whole = first.completed(|| finish(&mut Page::new("names", TWO), &job).0.sections).to_string();
     assert!(whole.contains("The bit really varies"), "{whole}");

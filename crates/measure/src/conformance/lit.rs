@@ -80,7 +80,7 @@ fn exported(text: &str) -> Vec<(String, String)> {
             let (tab, title) = (tab.key.to_owned(), tab.title);
             let view =
                 View { tab, function: Some(FunctionName { name: name.into(), copy }), ..View::default() };
-            let request = Request::Export(view.into(), Export::LitTest);
+            let request = Request::Export(view.into(), Export::LitTest, Vec::new());
             if let Some(Reply::Text(Ok(test))) = workbench.answer(request, &|_| ()) {
                 tests.push((format!("@{name} (copy {copy}), {title}"), test));
             }
