@@ -25,14 +25,14 @@ function dump() {
   return Array.from({ length: PASSES + 1 }, (_, pass) => copy(pass)).join("");
 }
 
-/** Makes jobs endless, however fast the machine: any worker but the first gets its texts and one request. */
+/** Makes jobs endless, however fast the machine: any worker but the first gets its texts and two requests. */
 function stallJobs() {
   const post = Worker.prototype.postMessage;
   const counts = new Map();
   Worker.prototype.postMessage = function (message) {
     counts.set(this, (counts.get(this) ?? 0) + 1);
     const [first] = counts.keys();
-    if (this === first || counts.get(this) <= 3 || window.isReleased) post.call(this, message);
+    if (this === first || counts.get(this) <= 4 || window.isReleased) post.call(this, message);
   };
 }
 

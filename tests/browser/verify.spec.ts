@@ -45,22 +45,39 @@ test("the pass that adds a wrong nsw is found, stepped through and mended", asyn
 
 test("the limits decide between a partial verdict and a proof", async ({ page }) => {
   const loop = `br label %l\nl:\n  %i = phi i2 [0, %0], [%n, %l]\n  %n = add i2 %i, 1\n  %c = icmp eq i2 %n, %x\n  br i1 %c, label %e, label %l\ne:`;
-  await start(page, "Diff", `define i2 @src(i2 %x) {\n  ${loop}\n  ret i2 %n\n}\ndefine i2 @tgt(i2 %x) {\n  ret i2 %x\n}\n`);
+  await start(
+    page,
+    "Diff",
+    `define i2 @src(i2 %x) {\n  ${loop}\n  ret i2 %n\n}\ndefine i2 @tgt(i2 %x) {\n  ret i2 %x\n}\n`,
+  );
   await expect(verdict(page)).toContainText("proved");
-  await button(page, "Limits of the verifier").click();
+  await button(page, "Limits…").click();
   await page.getByLabel("Trips").fill("2");
-  await expect(page.getByRole("region", { name: "Verdict", includeHidden: true })).toContainText(/partial.*at most 2 trips/);
+  await expect(page.getByRole("region", { name: "Verdict", includeHidden: true })).toContainText(
+    /partial.*at most 2 trips/,
+  );
 });
 
 test("a long dump is verified when that is asked for", async ({ page }) => {
-  const body = (pass) => `%r = ${pass >= 110 ? "add i8 %x, 2" : ["add i8 %x, 1", "sub i8 %x, -1"][pass % 2]}\n  ret i8 %r`;
-  await start(page, "Diff", Array.from({ length: 112 }, (_, pass) => copy(`Pass${pass}`, body(pass))).join(""));
+  const body = (pass) =>
+    `%r = ${pass >= 110 ? "add i8 %x, 2" : ["add i8 %x, 1", "sub i8 %x, -1"][pass % 2]}\n  ret i8 %r`;
+  await start(
+    page,
+    "Diff",
+    Array.from({ length: 112 }, (_, pass) => copy(`Pass${pass}`, body(pass))).join(""),
+  );
   await button(page, "Verify all 110").click();
-  await expect(page.getByRole("list", { name: "Passes" }).locator("[aria-current]")).toContainText(/Pass110.*refuted/);
+  await expect(page.getByRole("list", { name: "Passes" }).locator("[aria-current]")).toContainText(
+    /Pass110.*refuted/,
+  );
 });
 
 test("a rewrite of ours has its verdict, before Apply and after", async ({ page }) => {
-  await start(page, "Value numbers", "define i8 @f(i8 %x) {\n  %a = mul i8 %x, 3\n  %b = mul i8 %x, 3\n  %r = add i8 %a, %b\n  ret i8 %r\n}\n");
+  await start(
+    page,
+    "Value numbers",
+    "define i8 @f(i8 %x) {\n  %a = mul i8 %x, 3\n  %b = mul i8 %x, 3\n  %r = add i8 %a, %b\n  ret i8 %r\n}\n",
+  );
   await choose(page, "Rewrite");
   await expect(pane(page, "Rewrite").getByRole("region", { name: "Verdict" })).toContainText("proved");
   await press(page, "Apply to the text");
@@ -70,7 +87,8 @@ test("a rewrite of ours has its verdict, before Apply and after", async ({ page 
 test("the solver is fetched only for a job, and settles an unknown bit", async ({ page }) => {
   const workers = [];
   page.on("worker", (worker) => workers.push(worker));
-  const text = "define i8 @f(i8 noundef %x) {\n  %n = add i8 %x, 7\n  %m = mul i8 %n, %x\n  %s = add i8 %m, %x\n  %r = xor i8 %s, %x\n  ret i8 %r\n}\n";
+  const text =
+    "define i8 @f(i8 noundef %x) {\n  %n = add i8 %x, 7\n  %m = mul i8 %n, %x\n  %s = add i8 %m, %x\n  %r = xor i8 %s, %x\n  ret i8 %r\n}\n";
   await start(page, "Known bits", text);
   expect(workers).toHaveLength(1);
   await beside(page, text, "%r = xor").locator("[data-key$='bit 0']").click();

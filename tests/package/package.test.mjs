@@ -26,6 +26,7 @@ const COMMANDS = [
   "loops",
   "known-bits",
   "predicates",
+  "branches",
   "memory-ssa",
   "gvn",
   "run",
@@ -52,6 +53,22 @@ for (const command of COMMANDS) {
     }
   });
 }
+
+test("verdicts and findings are the same natively and in wasm", () => {
+  const [name, text] = inputs.find(([name]) => name.endsWith(".ll"));
+  write(name, text);
+  const native = (...words) =>
+    JSON.parse(run(process.env.IRLENS_COMMAND, ...words, "--format=json")).functions;
+  const found = irlens.analyse("findings", text).functions.map((facts) => ({ ...facts, file: name }));
+  assert.deepEqual(found, native("findings", name));
+
+  const doubled = (body) => `define i8 @f(i8 %x) {\n  %r = ${body}\n  ret i8 %r\n}\n`;
+  const [before, after] = [doubled("mul i8 %x, 2"), doubled("shl i8 %x, 1")];
+  write("before.ll", before);
+  write("after.ll", after);
+  assert.deepEqual(irlens.verify(before, after).functions, native("verify", "before.ll", "after.ll"));
+  assert.equal(irlens.verify(before, doubled("shl nuw i8 %x, 1")).functions[0].verdict, "refuted");
+});
 
 test("a seed shuffles alike natively and in wasm", () => {
   const [name, text] = inputs.find(([name]) => name.endsWith(".ll"));

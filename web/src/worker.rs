@@ -13,8 +13,10 @@ use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 /// The id of a message that answers no request.
 pub(crate) const NO_REQUEST: u32 = 0;
 
+type Answer = fn(&mut Workbench, Request, &dyn Fn(Stage)) -> Option<Reply>;
+
 /// The two workers answer differently, and each links only what it needs.
-pub fn start_worker(answer: fn(&mut Workbench, Request, &dyn Fn(Stage)) -> Option<Reply>) {
+pub fn start_worker(answer: Answer) {
     std::panic::set_hook(Box::new(|panic| post(NO_REQUEST, &Reply::Panic(panic.to_string()))));
     let mut workbench = Workbench::default();
     let listener = EventListener::new(&scope(), "message", move |message| {

@@ -25,6 +25,7 @@ pub fn command() -> Command {
         .subcommands(CATALOG.iter().map(|about| match about.command {
             "diff" => crate::diff::command(about),
             "verify" => crate::verify::command(about),
+            "findings" => crate::findings::command(about),
             _ => analysis(about),
         }))
         .subcommands([crate::link::command(), completions])

@@ -6,6 +6,7 @@ mod budget;
 mod compile;
 mod diagnostics;
 mod diff;
+mod findings;
 mod input;
 mod link;
 mod output;
@@ -89,6 +90,9 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Failure> {
             }
             about if about.command == "verify" => {
                 return verify::run(about, matches).map_err(Failure::into_trouble);
+            }
+            about if about.command == "findings" => {
+                return findings::run(about, matches).map_err(Failure::into_trouble);
             }
             about => analyse::run(about, matches)?,
         },

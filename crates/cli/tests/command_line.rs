@@ -380,3 +380,30 @@ fn json_has_ranges_diagnostics_and_a_tree_of_causes() {
     let json: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(json["diagnostics"][0]["severity"], "error");
 }
+
+#[test]
+fn verify_has_a_status_for_each_verdict() {
+    let pair = |body| {
+        format!(
+            "define i8 @src(i8 %x) {{\n  %r = mul i8 %x, 2\n  ret i8 %r\n}}\ndefine i8 @tgt(i8 %x) {{\n  %r = {body}\n  ret i8 %r\n}}\n"
+        )
+    };
+    let answers = ["shl i8 %x, 1", "shl nuw i8 %x, 1", "va_arg ptr null, i8", "shl i8 %y, 1"]
+        .map(|body| irlens("verify -", pair(body)));
+    expect![[""]].assert_eq(&answers.join("\n\n"));
+}
+
+#[test]
+fn findings_take_several_files_and_can_be_denied() {
+    let masked =
+        "define i8 @masked(i4 %x) {\n  %wide = zext i4 %x to i8\n  %r = and i8 %wide, 15\n  ret i8 %r\n}\n";
+    std::fs::write(Path::new(SCRATCH).join("masked.ll"), masked).unwrap();
+    let commands = [
+        "- masked.ll --deny=check",
+        "- masked.ll --function=masked --deny=check,mask",
+        "- masked.ll --function=absent",
+        "masked.ll --emit",
+    ];
+    let answers = commands.map(|command| irlens(&format!("findings {command}"), TWO_FUNCTIONS));
+    expect![[""]].assert_eq(&answers.join("\n\n"));
+}

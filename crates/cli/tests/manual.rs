@@ -27,7 +27,8 @@ fn run(folder: &Path, line: &str) -> String {
     shell.args(["-ec", line]).current_dir(folder).env("HOME", folder).env("PATH", path).env("ROOT", ROOT);
     let output = shell.env("NO_COLOR", "1").env_remove("IRLENS_CLANG").output().unwrap();
     let complaint = String::from_utf8_lossy(&output.stderr);
-    let found_changes = line.starts_with("irlens diff") && output.status.code() == Some(1);
+    let found_changes = ["irlens diff", "irlens verify"].iter().any(|it| line.starts_with(it))
+        && output.status.code() == Some(1);
     assert!(
         (output.status.success() || found_changes) && !complaint.contains("error"),
         "{line}\n{complaint}"

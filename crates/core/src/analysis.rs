@@ -6,7 +6,7 @@ use crate::report::Solver;
 use crate::report::{Annotation, Focus, LitChecks, Trace};
 use crate::rewrite::Edit;
 use crate::rich;
-use crate::view::{Explanation, Piece, Rich, Section, Tone};
+use crate::view::{Explanation, Finding, Piece, Rich, Section, Tone};
 
 /// An analysis that has run on one function. Each method does only the work of its own answer.
 pub trait Analysis {
@@ -59,6 +59,16 @@ pub trait Analysis {
     /// What a lit test can check of LLVM mode's answer, or why there is nothing.
     fn lit_checks(&self) -> Result<LitChecks, &'static str> {
         Err("LLVM has no such pass")
+    }
+
+    /// The edges that no run takes, if it knows of any. They and the blocks behind them are dimmed.
+    fn dead_edges(&self) -> Vec<(Block, Block)> {
+        Vec::new()
+    }
+
+    /// Only `findings` has any.
+    fn findings(&self) -> Vec<Finding> {
+        Vec::new()
     }
 
     /// Labelled arrows that the graph can draw over the control flow.

@@ -5,10 +5,13 @@ use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use derive_more::Deref;
+use irlens_ir::Block;
 use irlens_ir::{Function, Module, Sizes};
 
+use crate::domain::Facts;
 use crate::flow::{ControlFlow, Point};
 use crate::meaning::{Condition, Conditions, Definedness, Meaning, Term, machine};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// It is the function's [`ControlFlow`], and adds what depends on the sizes of types.
 #[derive(Deref)]
@@ -21,7 +24,17 @@ pub(crate) struct Context<'m> {
     meaning: OnceCell<Arc<Meaning>>,
     conditions: OnceCell<Conditions>,
     definedness: OnceCell<Definedness>,
+    settled: OnceCell<Settled>,
     shared: RefCell<Vec<Arc<dyn Any + Send + Sync>>>,
+}
+
+/// What a later analysis has found, for the earlier ones to start from.
+#[derive(Clone, Default)]
+pub(crate) struct Settled {
+    /// No run takes them.
+    pub dead_edges: FxHashSet<(Block, Block)>,
+    /// What relations between values show of some terms.
+    pub facts: FxHashMap<Term, Facts>,
 }
 
 /// A result of one analysis that others want too. The context keeps it without knowing it.
@@ -54,8 +67,19 @@ impl<'m> Context<'m> {
     }
 
     fn with_sizes(flow: ControlFlow<'m>, sizes: Sizes<'m>) -> Context<'m> {
-        let (with_llvm_sizes, as_written, meaning, conditions, definedness, shared) = Default::default();
-        Context { flow, sizes, with_llvm_sizes, as_written, meaning, conditions, definedness, shared }
+        let (with_llvm_sizes, as_written, meaning, conditions, definedness, settled, shared) =
+            Default::default();
+        Context {
+            flow,
+            sizes,
+            with_llvm_sizes,
+            as_written,
+            meaning,
+            conditions,
+            definedness,
+            settled,
+            shared,
+        }
     }
 
     /// Another function of the module; None if it has errors or is not in SSA form.
@@ -93,6 +117,18 @@ impl<'m> Context<'m> {
     /// See [`Conditions::about`].
     pub fn conditions_about(&self, subject: Term, point: Point) -> impl Iterator<Item = &Condition> {
         self.conditions().about(self, self.meaning(), subject, point)
+    }
+
+    /// Only the first call has any effect.
+    pub fn learn(&self, find: impl FnOnce() -> Settled) {
+        if self.settled.get().is_none() {
+            _ = self.settled.set(find());
+        }
+    }
+
+    /// None until it has been learnt.
+    pub fn settled(&self) -> Option<&Settled> {
+        self.settled.get()
     }
 
     pub fn shared<T: Shared>(&self) -> Arc<T> {

@@ -4,10 +4,12 @@
 #[doc(hidden)]
 mod analysis;
 mod api;
+mod branches;
 mod check;
 mod context;
 mod diff;
 mod domain;
+mod findings;
 #[doc(hidden)]
 mod flow;
 mod gvn;

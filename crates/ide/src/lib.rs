@@ -6,8 +6,10 @@
 
 mod bookmarks;
 mod comparison;
+mod dead_code;
 mod export;
 mod faults;
+mod findings;
 mod folds;
 mod glossary;
 mod graph;
@@ -84,6 +86,7 @@ impl Workbench {
         let (texts, whole) = ([&self.source, &self.other], |results| Part { done: 1, total: 1, results });
         match kind {
             JobKind::Comparison => comparison::count_some(texts, view, done),
+            JobKind::Findings => findings::find_some(self.source.document(), done),
             JobKind::Verdicts => verdicts::judge_some(texts, view, done),
             JobKind::Judgement => {
                 whole(Results { judgement: verdicts::judge(texts, view), ..Results::default() })

@@ -54,6 +54,7 @@ impl Window {
             run_rows: Vec::new(),
             answers: Vec::new(),
             loops: whole.loops.iter().filter(|bar| self.meets(bar.first, bar.last)).copied().collect(),
+            dead: whole.dead.iter().filter(|it| self.meets(it.start.line, it.end.line)).copied().collect(),
             ..*whole
         }
     }

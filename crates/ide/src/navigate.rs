@@ -62,6 +62,7 @@ pub(super) fn apply(document: &Document, view: &mut View, to: &Move) {
     };
     match to {
         Move::Point(position) => view.selection = index.and_then(|_| pointed(&function, *position)),
+        Move::Select(selection) => view.selection = Some(selection.clone()),
         Move::PointAtLine(line) => view.selection = index.and_then(|_| on_line(&function, *line)),
         Move::Compare(position) if document.function_at(position.line) == Some(function.flow().index()) => {
             let first = view.selection.take().filter(|_| view.about().compares());

@@ -1,4 +1,4 @@
-//! The panes beside the explanation: the graphs, a run, and the rewrite.
+//! The panes beside the explanation: the graphs, a run, the rewrite and the findings.
 
 use irlens_core::inspect::{self, Analysis};
 use irlens_core::source::Sources;
@@ -9,7 +9,7 @@ use irlens_ir::Block;
 use crate::memo::Memo;
 use crate::page::SourceView;
 use crate::page::{Graph, GraphKind, Pane, Query, Scene, Stage, View, runner};
-use crate::page::{Job, JobKind};
+use crate::page::{Job, JobKind, TARGET};
 use crate::source_lines;
 use crate::subject::{Key, Subject};
 use crate::{comparison, graph, listing};
@@ -79,6 +79,20 @@ impl Panes {
                     scene.jobs.push(Job { kind: JobKind::Judgement, revision: query.revision, view });
                 }
             }
+            Pane::Findings => {
+                let View { function, pane, selection, .. } = scene.view.clone();
+                let mut view = View::default();
+                view.set(TARGET.name, scene.view.target().unwrap_or_default().into());
+                scene.jobs.push(Job {
+                    kind: JobKind::Findings,
+                    revision: query.revision,
+                    view: view.clone(),
+                });
+                if selection.is_some() {
+                    let view = View { function, pane, selection, ..view };
+                    scene.jobs.push(Job { kind: JobKind::Judgement, revision: query.revision, view });
+                }
+            }
             Pane::Run => {
                 let options = scene.view.options(runner());
                 let running = |_| (subject.progress)(Stage::Running);
@@ -116,7 +130,8 @@ impl Panes {
             let overlay =
                 subject.analysis().ok().filter(|_| kind == GraphKind::ControlFlow).map(Analysis::overlay);
             (subject.progress)(Stage::Drawing);
-            graph::draw(subject.function, kind, key.2, &overlay.unwrap_or_default(), rows)
+            let graph = graph::draw(subject.function, kind, key.2, &overlay.unwrap_or_default(), rows);
+            subject.dead_code().dim(subject.function, graph)
         });
     }
 }

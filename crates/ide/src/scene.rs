@@ -72,7 +72,12 @@ impl Scenes {
 
     fn analyse(&mut self, subject: &Subject, query: &Query, scene: &mut Scene) {
         let function = subject.function;
-        let whole = || (!function.has_errors()).then(|| listing::whole(function, &subject.annotations()));
+        let whole = || {
+            (!function.has_errors()).then(|| Listing {
+                dead: subject.dead_code().ranges(function),
+                ..listing::whole(function, &subject.annotations())
+            })
+        };
         let Some(whole) = self.finished.get(&subject.key, whole) else { return };
         let focus = navigate::focus(function, scene.view.selection.as_ref());
         scene.picked = focus.map(|focus| picked::picked(function, focus, &query.view.sources));

@@ -6,6 +6,7 @@ use irlens_core::inspect::{Analysis, Annotation, Focus, Trace};
 use irlens_core::view::{Explanation, Section, Settings};
 use irlens_core::{Document, Error, Function, Options, Report};
 
+use crate::dead_code::DeadCode;
 use crate::page::{Stage, View};
 use crate::{Progress, navigate};
 
@@ -75,6 +76,10 @@ impl<'f> Subject<'f> {
 
     pub fn annotations(&self) -> Vec<Annotation> {
         self.analysis().map(Analysis::annotations).unwrap_or_default()
+    }
+
+    pub fn dead_code(&self) -> DeadCode {
+        DeadCode(self.analysis().into_iter().flat_map(Analysis::dead_edges).collect())
     }
 
     pub fn trace(&self, focus: Option<Focus>) -> Trace {

@@ -1,11 +1,11 @@
 //! The jobs that ask whether a rewrite is right.
 
 use irlens_core::view::{DiffPair, Explanation, Piece, Tone};
-use irlens_core::{Document, Error, Function, Rewrites, Verdict, rich};
+use irlens_core::{Document, Edits, Error, Function, Rewrites, Verdict, rich};
 
 use crate::page::{Judgement, Part, Results, View, verifier};
 use crate::text::Text;
-use crate::{check, comparison, navigate};
+use crate::{check, comparison, findings, navigate};
 
 /// A part of the job asks the solver about so many pairs.
 const PAIRS_PER_PART: usize = 2;
@@ -53,8 +53,10 @@ pub(super) fn judge_some(texts: [&Text; 2], view: &View, done: u32) -> Part {
 /// Of the Diff tab's open pair, or of the analysis's own rewrite.
 pub(super) fn judge(texts: [&Text; 2], view: &View) -> Option<Judgement> {
     if !view.shows_pair() {
-        let (before, options) = (navigate::function(texts[0].document(), view)?, view.options(view.about()));
-        let rewritten = Document::read(before.document.apply(before.analyse(&options).ok()?.edits().ok()?));
+        let before = navigate::function(texts[0].document(), view)?;
+        let options = findings::rewrite_options(&before, view, view.rewriter());
+        let edits = before.analyse(&options).ok()?.edits().ok().filter(|edits| *edits != Edits::default())?;
+        let rewritten = Document::read(before.document.apply(edits));
         let rewritten = match view.target() {
             Some(target) => rewritten.for_target(target).ok()?,
             None => rewritten,

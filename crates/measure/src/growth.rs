@@ -12,14 +12,16 @@ use crate::speed::cost;
 
 const SIZES: [usize; 2] = [10_000, 100_000];
 const RUNS: usize = 3;
-const COMMANDS: [&str; 9] = [
+const COMMANDS: [&str; 11] = [
     "check",
     "rename --emit",
     "loops --format=json",
     "known-bits --format=json",
     "known-bits --format=json --mode=llvm",
     "predicates --emit",
+    "branches --format=json",
     "gvn --emit",
+    "findings",
     "promote --emit",
     "diff",
 ];

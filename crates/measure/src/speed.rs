@@ -14,7 +14,7 @@ use crate::llvm::Llvm;
 const RUNS: usize = 7;
 
 /// Ours, and LLVM's. A job is on MIR if it uses llc.
-const JOBS: [(&str, &str); 8] = [
+const JOBS: [(&str, &str); 9] = [
     ("check", "opt -disable-output"),
     ("rename --emit", "llc -run-pass=mir-namer -o -"),
     ("known-bits --format=json", "llc -passes=print<gisel-value-tracking> -filetype=null"),
@@ -26,6 +26,7 @@ const JOBS: [(&str, &str); 8] = [
     ("memory-ssa", "opt -disable-output -passes=print<memoryssa>"),
     ("gvn --emit", "opt -S -passes=gvn<no-load-pre>"),
     ("promote --emit", "opt -S -passes=mem2reg"),
+    ("findings", "opt -disable-output -O2"),
 ];
 
 #[derive(Clone, Copy)]

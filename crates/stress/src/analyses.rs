@@ -2,7 +2,7 @@
 
 use irlens_core::Error;
 use irlens_core::view::{About, SwitchKind};
-use irlens_core::{CATALOG, Diff, Document, Edits, Mode, Options, Question, Report};
+use irlens_core::{CATALOG, Diff, Document, Edits, Function, Mode, Options, Question, Report};
 
 use crate::page::browse;
 use crate::reading::{first_error, read};
@@ -57,11 +57,22 @@ pub fn analyse(text: &str, effort: Effort) {
                 first_error(&after)
             );
             Diff::between(&document, &after).unified();
+            judge(&functions, &after);
         }
     }
     if effort == Effort::Thorough {
         Diff::of_passes(&document).json();
         browse(text);
+    }
+}
+
+/// Any verdict will do, since a damaged text may break what the analyses assume.
+fn judge(before: &[Function], after: &Document) {
+    let options = Options::new("verify")
+        .and_then(|it| it.set("budget", "1")?.set("trips", "2"))
+        .expect("verify has these switches");
+    if let Some((before, after)) = before.first().zip(after.function(0)).filter(|it| !it.0.has_errors()) {
+        assert!(after.refines(before, &options).is_ok_and(|verdict| !verdict.word().is_empty()));
     }
 }
 

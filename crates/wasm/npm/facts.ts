@@ -31,6 +31,30 @@ source?: Array<SourceLocation>, };
 
 export type BlockCount = { name: string, count: number, };
 
+export type BranchCondition = { name?: string,
+/**
+ * Only where it has no name.
+ */
+instruction?: number, expression: string,
+/**
+ * Null where it is open.
+ */
+always: boolean | null,
+/**
+ * In the text, from 1.
+ */
+line: number,
+/**
+ * Its place in the source, and then each call through which it was inlined.
+ */
+source?: Array<SourceLocation>, };
+
+export type BranchFacts = {
+/**
+ * Each scalar compare and overflow flag.
+ */
+conditions: Array<BranchCondition>, dead_edges: Array<Edge>, dead_blocks: Array<string>, invariants: Array<LoopInvariant>, };
+
 export type CheckFacts = { blocks: number, instructions: number,
 /**
  * Only in MIR, as are the next two.
@@ -88,7 +112,37 @@ export type Ending = "returned" | "undefined" | "limit" | "stopped" | "stuck";
  * What each command says of one function. Values and blocks are spelled as in the text, an instruction is
  * its index from 0, and a number that may be large is a string of decimal digits.
  */
-export type Facts = { check: CheckFacts, rename: NameFacts, loops: LoopFacts, "known-bits": BitFacts, predicates: PredicateFacts, "memory-ssa": MemoryFacts, gvn: NumberFacts, run: RunFacts, promote: SlotFacts, };
+export type Facts = { check: CheckFacts, rename: NameFacts, loops: LoopFacts, "known-bits": BitFacts, predicates: PredicateFacts, branches: BranchFacts, findings: FindingFacts, "memory-ssa": MemoryFacts, gvn: NumberFacts, run: RunFacts, promote: SlotFacts, };
+
+export type FindingFact = { kind: FindingKind,
+/**
+ * For people.
+ */
+message: string,
+/**
+ * Null for a loop.
+ */
+instruction: number | null, loop_depth: number,
+/**
+ * The command that explains it.
+ */
+command: string, is_rewrite: boolean,
+/**
+ * In the text, from 1.
+ */
+line: number,
+/**
+ * Its place in the source, and then each call through which it was inlined.
+ */
+source?: Array<SourceLocation>, };
+
+export type FindingFacts = {
+/**
+ * Those of the deepest loops first.
+ */
+findings: Array<FindingFact>, };
+
+export type FindingKind = "check" | "mask" | "extension" | "flag" | "redundant-load" | "invariant-load" | "endless-loop";
 
 export type InductionRegister = { register: string, bump: string, add: string, };
 
@@ -151,6 +205,8 @@ line: number,
 source?: Array<SourceLocation>, };
 
 export type LoopFacts = { loops: Array<Loop>, irreducible_edges: Array<Edge>, };
+
+export type LoopInvariant = { header: string, relation: string, };
 
 export type MemoryAccess = { instruction: number, kind: "use" | "def", state: MemoryState,
 /**

@@ -1,7 +1,7 @@
 import type { Counterexample, Facts } from "./facts.js";
 
 export type Command = keyof Facts;
-export type RewritingCommand = "rename" | "predicates" | "gvn" | "promote";
+export type RewritingCommand = "rename" | "predicates" | "gvn" | "findings" | "promote";
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface Options {

@@ -2,7 +2,7 @@
 
 use irlens_core::view::Rich;
 use irlens_core::view::{Action, Selected, Selection};
-use irlens_ide::page::{Motion, Pane, Part, Range, Scene, Side};
+use irlens_ide::page::{Found, Motion, Pane, Part, Range, Scene, Side};
 use js_sys::JSON;
 use web_sys::{Element, File, MouseEvent};
 use yew::{AttrValue, Callback, TargetCast};
@@ -32,6 +32,8 @@ pub enum Intent {
     AskDiff(&'static str, String),
     /// Puts the cursor on a part of a text.
     GoTo(Side, Range),
+    /// Opens a finding's explanation.
+    Finding(Box<Found>),
     UndoRewrite,
     OpenFile(Side, File),
     AddSourceFile(File),

@@ -241,6 +241,17 @@ impl App {
                     view.about().needs_ssa && shown.status.facts.as_ref().is_some_and(|facts| !facts.is_ssa);
                 html!(<ui::RewritePane diff={shown.rewrite.clone()} about={view.about()} {is_unsafe} verdict={self.verdict()} {dispatch} />)
             }
+            Pane::Findings => {
+                let (run, function) = (
+                    self.run_of(JobKind::Findings),
+                    shown.functions.iter().position(|it| Some(&it.function) == view.function.as_ref()),
+                );
+                html! {
+                    <ui::FindingsPane key={shown.text_count} results={run.map(|run| run.results.clone()).unwrap_or_default()}
+                        is_finished={run.is_some_and(Run::is_finished)} chosen={function.map(|it| it as u32).zip(view.selection.clone())}
+                        verdict={self.verdict()} {dispatch} />
+                }
+            }
             pane @ (Pane::Graph | Pane::Dominators) => html! {
                 <ui::GraphPane
                     key={format!("{} {} {:?}", shown.text_count, pane.title(), view.function)}
@@ -285,7 +296,7 @@ impl App {
         let busy_for = |since| Some(js_sys::Date::now() - since).filter(|&time| time >= PATIENCE - 20.0);
         let is_lacking = |kind: &JobKind| match kind {
             JobKind::Explanation => !self.view.shows_pair() && !self.shown.explanation.is_complete(),
-            JobKind::Judgement => true,
+            JobKind::Judgement | JobKind::Findings => true,
             JobKind::Comparison | JobKind::Verdicts => self.view.shows_pair(),
         };
         let mut halted = self

@@ -20,6 +20,7 @@ use irlens_core::view::Rich;
 use irlens_core::view::{Action, Selected};
 use irlens_ide::page::DIFF_WHY;
 use irlens_ide::page::Edit;
+use irlens_ide::page::{Found, tabs};
 use irlens_ide::page::{Motion, Move, Pane, Range, Reply, Request, Side, View};
 use yew::prelude::*;
 
@@ -178,6 +179,7 @@ impl App {
             Intent::ToggleUses => self.shows_uses ^= true,
             Intent::GoTo(side, range) => self.go_to(side, range),
             Intent::Rewritten(verdict) => self.rewritten = Some((self.analyst.revision(), verdict)),
+            Intent::Finding(found) => self.open_finding(*found),
             Intent::UndoRewrite => {
                 self.source.undo();
                 self.source.focus();
@@ -253,6 +255,17 @@ impl App {
         }
     }
 
+    fn open_finding(&mut self, Found { function, finding, .. }: Found) {
+        let tab = tabs().find(|(_, about)| about.command == finding.command);
+        self.change(|view| {
+            (view.tab, view.step) = (tab.map(|(tab, _)| tab.key).unwrap_or_default().into(), None);
+            set_switch(view, place::MODE.into(), "precise".into());
+        });
+        self.reveal = Some(Reveal::Function);
+        self.make(Move::Open(function));
+        self.make(Move::Select(finding.question));
+    }
+
     fn go_to(&mut self, side: Side, range: Range) {
         let editor = if side == Side::Source { &self.source } else { &self.other };
         editor.select(range);
@@ -268,7 +281,7 @@ impl App {
         let (revision, dispatch) = (analyst.revision(), self.dispatch.clone());
         let verdict = self
             .judgement()
-            .filter(|_| command == self.view.about().command)
+            .filter(|_| command == self.view.rewriter().command)
             .map(|it| it.explanation.title.clone());
         self.analyst.ask(&Request::Rewrite(self.view.clone().into(), command), move |reply| match reply {
             Reply::Edits(Ok(edits)) if analyst.revision() == revision => {

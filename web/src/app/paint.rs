@@ -57,10 +57,15 @@ impl App {
         editor.set_marks("step", &if is_stepping { step_marks(&shown.stepping) } else { Vec::new() });
         if !shown.is_broken {
             editor.set_marks("loops", &shown.listing.loops.iter().flat_map(loop_marks).collect::<Vec<_>>());
+            let dead = shown.listing.dead.iter().filter(|_| !is_stepping);
+            editor.set_marks(
+                "dead",
+                &Vec::from_iter(dead.map(|&range| Mark::Text { range, class: "dead-code" })),
+            );
             self.annotate();
         } else if !shown.has_result {
             editor.set_annotations(&[], &[], |_| Vec::new());
-            ["loops", "annotated"].into_iter().for_each(|layer| editor.set_marks(layer, &[]));
+            ["loops", "dead", "annotated"].into_iter().for_each(|layer| editor.set_marks(layer, &[]));
         }
     }
 

@@ -5,7 +5,9 @@ use irlens_core::CATALOG;
 use irlens_core::view::counted;
 use irlens_formats::link::{Content, LessonSource};
 use irlens_formats::{Code, Place};
-use irlens_ide::page::{DIFF_PAIR, DIFF_RAW, DIFF_VERSUS, DIFF_WHY, TARGET, tabs};
+use irlens_ide::page::{
+    DIFF_PAIR, DIFF_RAW, DIFF_RUN_STEP, DIFF_VERIFY, DIFF_VERSUS, DIFF_WHY, TARGET, tabs,
+};
 
 use crate::app::{TRACED, to_view};
 
@@ -27,8 +29,8 @@ pub struct Item<'c> {
 pub fn in_sight(mut place: Place, scope: Scope) -> Place {
     let view = to_view(place.clone());
     place.switches.retain(|name, _| match name.as_str() {
-        DIFF_PAIR | DIFF_WHY | DIFF_VERSUS => view.shows_pair() && scope == Scope::Text,
-        DIFF_RAW => view.shows_pair(),
+        DIFF_PAIR | DIFF_WHY | DIFF_VERSUS | DIFF_RUN_STEP => view.shows_pair() && scope == Scope::Text,
+        DIFF_RAW | DIFF_VERIFY => view.shows_pair(),
         TRACED => !view.shows_pair(),
         _ => view.shows_switch(name),
     });

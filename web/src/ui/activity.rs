@@ -20,6 +20,7 @@ pub fn progress(stage: Stage, milliseconds: f64, dispatch: &Dispatch) -> Html {
 pub fn job_progress(run: &Run, milliseconds: f64, dispatch: &Dispatch) -> Html {
     let doing = match run.job.kind {
         JobKind::Explanation => "Searching",
+        JobKind::Findings => "Looking through the functions",
         JobKind::Comparison => "Counting changes",
         JobKind::Judgement | JobKind::Verdicts => "Verifying",
     };

@@ -33,11 +33,13 @@ examples! {
     "sum.ll": "A loop without a PHI", "Loops · IR from clang -O0", [("tab", "loops")];
     "sum.aarch64.mir": "That loop on AArch64", "Loops · selected MIR", [("tab", "loops")];
     "sum.hexagon.mir": "That loop on Hexagon", "Loops · selected MIR", [("tab", "loops")];
-    "facts.ll": "Overview from branches", "Predicates · IR", [("tab", "predicates")];
+    "facts.ll": "Facts from branches", "Predicates · IR", [("tab", "predicates")];
     "order.ll": "An order that is none", "Predicates · IR", [("tab", "predicates"), ("switch.order", "dominance"), ("pane", "rewrite")];
+    "search.ll": "A bounds check that cannot fail", "Branches · IR", [("tab", "branches"), ("pane", "findings")];
     "aliasing.ll": "A load that stays", "Value numbers · IR", [("tab", "value-numbers")];
     "paths.ll": "A value on every path", "Value numbers · IR", [("tab", "value-numbers")];
     "passes.txt": "What each pass changed", "Diff · a -print-after-all dump", [("tab", "diff")];
+    "negate.ll": "A rewrite that is wrong", "Diff · @src and @tgt", [("tab", "diff")];
 }
 
 /// What a first visit shows.

@@ -149,7 +149,7 @@ fn edge(edge: &Edge, is_near: bool) -> Html {
         EdgeKind::Overlay => "overlay",
     };
     html! {
-        <g class={classes!("edge", kind, is_near.then_some("is-near"))}>
+        <g class={classes!("edge", kind, edge.is_dead.then_some("is-dead"), is_near.then_some("is-near"))}>
             <path d={edge.path.clone()} marker-end={format!("url(#tip-{kind})")} />
             if let Some((text, x, y)) = edge.label.as_ref().filter(|_| !is_near) {
                 <text x={x.to_string()} y={(y + 4.0).to_string()}>{text}</text>
@@ -208,6 +208,7 @@ fn Node(props: &NodeProps) -> Html {
         "node",
         node.is_loop_header.then_some("is-header"),
         (node.is_on_border || !node.is_reachable).then_some("is-loose"),
+        node.is_dead.then_some("is-dead"),
         props.is_input.then_some("is-input"),
         props.is_current.then_some("is-current"),
     );

@@ -16,7 +16,7 @@ pub struct Document {
 }
 
 /// Changes to a [`Document`]'s text. Those of several functions can be collected into one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edits {
     pub(super) list: Vec<Edit>,
     pub(super) changes_uses: bool,

@@ -63,6 +63,15 @@ impl Document {
         found.into_iter().map(locate).collect()
     }
 
+    /// Of several copies of a function among these, as in a dump, only the last.
+    pub fn last_copies(&self, chosen: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let last: rustc_hash::FxHashMap<_, _> =
+            chosen.into_iter().map(|index| (&self.module.entries()[index].name, index)).collect();
+        let mut last = Vec::from_iter(last.into_values());
+        last.sort();
+        last
+    }
+
     pub fn source(&self) -> &Source {
         self.module.source()
     }
@@ -134,11 +143,7 @@ impl<'d> Function<'d> {
 
     /// A place as rich text names it.
     pub fn piece(&self, place: Place) -> Piece {
-        match place {
-            Place::Value(value) => self.context().value(value),
-            Place::Block(block) => self.context().block(block),
-            Place::Inst(inst) => self.context().inst(inst),
-        }
+        self.context().piece(place)
     }
 
     /// Whether it keeps variables in stack slots that `promote` can make values of, as `-O0` code does.

@@ -55,10 +55,10 @@ use self::show::Narrator;
 use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::report::Solver;
-use crate::report::{Annotation, Focus, LitChecks, Trace, to_json};
+use crate::report::{Annotation, Focus, LitChecks, Place, Trace, to_json};
 use crate::rewrite::Edit;
 use crate::view::Section;
-use crate::view::{About, Detail, Explanation, Scope, Settings, Switch, SwitchKind, Tab};
+use crate::view::{About, Detail, Explanation, Rich, Scope, Settings, Switch, SwitchKind, Tab};
 
 pub(crate) static ABOUT: About = About {
     command: "gvn",
@@ -107,6 +107,13 @@ pub(crate) fn run<'a>(cx: &'a Context<'a>, settings: &Settings) -> impl Analysis
         numbers_stores: true,
     };
     Gvn { cx, switches, pass: OnceCell::new() }
+}
+
+/// Each load that is redundant, with what has its value, and each that stays in a loop though its address is fixed.
+pub(crate) fn idle_loads<'a>(cx: &'a Context<'a>) -> Vec<(Place, Option<Rich>)> {
+    let switches =
+        Switches { memory_state: true, load_pre: false, is_optimistic: true, numbers_stores: true };
+    Narrator::of(cx, switches, Recorder::deaf()).0.idle_loads()
 }
 
 struct Gvn<'a> {

@@ -138,10 +138,15 @@ impl Evolution<'_> {
             let is_always_made = ends.iter().flatten().all(|&&latch| dominators.dominates(block, latch));
             let conditions = self.leaving_conditions(this, block, edges);
             let conditions = conditions.map_or(vec![None], |known| known.into_iter().map(Some).collect());
+            let is_dead = |edge| self.cx.settled().is_some_and(|settled| settled.dead_edges.contains(edge));
+            let is_never_taken =
+                !edges.is_empty() && edges.iter().all(is_dead) && self.hidden_returns[this].is_none();
             for leaves in conditions {
-                let outcome = leaves.map_or(Obstacle::UnknownBranch.into(), |(leaves, site)| {
-                    Solver(self).solve(leaves, site)
-                });
+                let outcome = match leaves {
+                    _ if is_never_taken => Outcome::Never,
+                    Some((leaves, site)) => Solver(self).solve(leaves, site),
+                    None => Obstacle::UnknownBranch.into(),
+                };
                 let test = Test { block, leaves, is_always_made, outcome };
                 self.sink.emit(|| Event::Tested(Box::new(test.clone())));
                 tests.push(test);

@@ -176,3 +176,10 @@ impl Shared for Counters {
         Counters(evolution.phis.iter().filter_map(range).collect())
     }
 }
+
+/// The headers of the loops that take no exit.
+pub(crate) fn endless_loops(cx: &Context) -> Vec<Block> {
+    let evolution = Evolution::of(cx, Sink::deaf());
+    let is_endless = |&this: &Loop| matches!(evolution.count_for(this).trips, count::Trips::Endless);
+    cx.loops().all().filter(is_endless).map(|this| cx.loops()[this].header).collect()
+}

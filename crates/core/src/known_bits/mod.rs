@@ -23,7 +23,6 @@ use irlens_ir::Value;
 use self::findings::{Findings, is_listed, listed_values};
 use self::llvm::Limits;
 use self::pins::Pins;
-use self::precise::FixedPoint;
 use self::show::{listing, why};
 use crate::analysis::Flaw;
 use crate::analysis::{Analysis, Unused};
@@ -36,6 +35,8 @@ use crate::view::Piece;
 use crate::view::{
     About, Detail, Explanation, Mode, Need, Scope, Section, Settings, Switch, SwitchKind, Tab,
 };
+
+pub(crate) use self::precise::{CYCLE_TABLE, EDGE_TABLE, FixedPoint};
 
 const DEPTH: Switch = Switch {
     name: "depth",

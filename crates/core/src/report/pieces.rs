@@ -37,6 +37,14 @@ impl Context<'_> {
         Piece::Instruction { index: inst.as_u32(), label }
     }
 
+    pub fn piece(&self, place: Place) -> Piece {
+        match place {
+            Place::Value(value) => self.value(value),
+            Place::Block(block) => self.block(block),
+            Place::Inst(inst) => self.inst(inst),
+        }
+    }
+
     /// A term's name if it is a value, and otherwise its expression.
     pub fn term(&self, term: Term) -> Piece {
         match self.meaning().value_of(term) {

@@ -102,6 +102,14 @@ pub enum Change {
     },
 }
 
+impl Trace {
+    pub(crate) fn append(&mut self, more: Trace) {
+        self.steps.extend(more.steps);
+        self.is_cut |= more.is_cut || self.steps.len() > MOST_STEPS;
+        self.steps.truncate(MOST_STEPS);
+    }
+}
+
 impl Step {
     pub fn new(sentence: impl Into<Rich>) -> Step {
         Step { sentence: sentence.into(), ..Step::default() }

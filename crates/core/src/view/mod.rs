@@ -3,6 +3,7 @@
 mod catalog;
 mod diff;
 mod explanation;
+mod finding;
 mod position;
 mod rich;
 mod selection;
@@ -11,6 +12,7 @@ mod spelling;
 pub use self::catalog::{About, Detail, Imitation, Mode, Need, Scope, Settings, Switch, SwitchKind, Tab};
 pub use self::diff::{DiffCounts, DiffHunk, DiffLine, DiffPair, Fate, PairDiff, RunStep, Touch};
 pub use self::explanation::{Check, Explanation, Plot, Section, Series, Table, TreeLine};
+pub use self::finding::{Finding, FindingKind};
 pub use self::position::{Position, Range};
 pub(crate) use self::rich::ordinal;
 pub use self::rich::{Action, Bits, Piece, Rich, Tone, counted};

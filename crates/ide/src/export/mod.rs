@@ -77,7 +77,9 @@ impl Workbench {
         } else {
             crate::listing::rows(function, &subject.annotations())
         };
-        Ok(graph::draw(function, panes::graph_kind(view), around.unwrap_or(model.entry()), &overlay, &rows))
+        let graph =
+            graph::draw(function, panes::graph_kind(view), around.unwrap_or(model.entry()), &overlay, &rows);
+        Ok(if view.step.is_some() { graph } else { subject.dead_code().dim(function, graph) })
     }
 }
 
@@ -163,6 +165,7 @@ fn pane(subject: &Subject, view: &View) -> Result<String, String> {
             report(subject)?;
             Ok(markdown::page(subject, None, "diff", &markdown::unified(&panes::rewritten(subject))))
         }
+        Pane::Findings => Ok(crate::findings::as_text(subject.function.document).to_string()),
         Pane::Source => Err("a source line is exported with a comment for a review".into()),
         Pane::Graph | Pane::Dominators => Err("a graph is exported as SVG or DOT".into()),
     }
@@ -170,7 +173,8 @@ fn pane(subject: &Subject, view: &View) -> Result<String, String> {
 
 pub(super) fn edits(document: &Document, view: &View, command: &str) -> Result<Vec<Edit>, String> {
     let about = About::find(command).ok_or_else(|| format!("there is no analysis `{command}`"))?;
-    let (function, options) = (shown(document, view)?, view.options(about));
+    let function = shown(document, view)?;
+    let options = crate::findings::rewrite_options(&function, view, about);
     let edits = check(&options).and_then(|()| function.analyse(&options)?.edits());
     let mut edits = document.complete(edits.map_err(|error| error.to_string())?);
     if edits.is_empty() {

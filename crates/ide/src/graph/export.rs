@@ -4,15 +4,18 @@ use std::fmt::Write;
 
 use irlens_core::view::counted;
 
-use crate::page::{CodeRow, EdgeKind, Graph, Region};
+use crate::page::{CodeRow, Edge, EdgeKind, Graph, Region};
 
-/// An edge's colour and dashes. The dashes tell the kinds apart without colour.
-fn stroke(kind: EdgeKind) -> (&'static str, &'static str) {
-    match kind {
-        EdgeKind::Plain => ("#57606a", "none"),
-        EdgeKind::Back => ("#0550ae", "6 3"),
-        EdgeKind::Irreducible => ("#cf222e", "8 3 2 3"),
-        EdgeKind::Overlay => ("#8250df", "2 3"),
+impl Edge {
+    /// Its colour and dashes. The dashes tell the kinds apart without colour.
+    fn stroke(&self) -> (&'static str, &'static str) {
+        match self.kind {
+            _ if self.is_dead => ("#afb8c1", "1 4"),
+            EdgeKind::Plain => ("#57606a", "none"),
+            EdgeKind::Back => ("#0550ae", "6 3"),
+            EdgeKind::Irreducible => ("#cf222e", "8 3 2 3"),
+            EdgeKind::Overlay => ("#8250df", "2 3"),
+        }
     }
 }
 
@@ -54,7 +57,7 @@ impl Graph {
             );
         }
         for edge in self.edges.iter().chain(&self.overlay) {
-            let (path, (colour, dashes)) = (&edge.path, stroke(edge.kind));
+            let (path, (colour, dashes)) = (&edge.path, edge.stroke());
             let _ = writeln!(
                 svg,
                 "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-dasharray=\"{dashes}\" marker-end=\"url(#tip)\"/>"
@@ -71,7 +74,13 @@ impl Graph {
         for node in &self.nodes {
             let fill = if node.loop_depth > 0 { "#ddf4ff" } else { "#f6f8fa" };
             let (x, y, width, height) = (node.x, node.y, node.width, node.height);
-            let dashes = if node.is_on_border { "4 3" } else { "none" };
+            let dashes = if node.is_on_border {
+                "4 3"
+            } else if node.is_dead {
+                "1 4"
+            } else {
+                "none"
+            };
             let _ = write!(
                 svg,
                 "<g transform=\"translate({x:.0} {y:.0})\" text-anchor=\"start\"><rect width=\"{width:.0}\" height=\"{height:.0}\" \
@@ -125,11 +134,12 @@ impl Graph {
         for edge in self.edges.iter().chain(&self.overlay) {
             let label = edge.label.as_ref().map_or(String::new(), |(label, ..)| dot(label));
             let style = match edge.kind {
+                _ if edge.is_dead => ", style=dotted",
                 EdgeKind::Plain => "",
                 EdgeKind::Back | EdgeKind::Irreducible => ", style=dashed",
                 EdgeKind::Overlay => ", style=dotted, constraint=false",
             };
-            let colour = stroke(edge.kind).0;
+            let colour = edge.stroke().0;
             let _ = writeln!(
                 text,
                 "  \"{}\" -> \"{}\" [label=\"{label}\", color=\"{colour}\"{style}];",

@@ -363,6 +363,7 @@ impl Layout<'_> {
         let label = link.label.clone().map(|label| (x + shift + 5.0 + text_width(&label) / 2.0, label));
         let label = label.map(|(x, label)| (label, x.round(), y.round()));
         Edge {
+            is_dead: false,
             from: from.block.clone(),
             to: to.block.clone(),
             kind: link.kind,

@@ -83,6 +83,8 @@ pub struct BlockBox {
     pub loop_depth: u32,
     pub is_loop_header: bool,
     pub is_reachable: bool,
+    /// The analysis shows that no run reaches it.
+    pub is_dead: bool,
     /// Some of its neighbours are not drawn.
     pub is_on_border: bool,
 }
@@ -92,6 +94,8 @@ pub struct Edge {
     pub from: String,
     pub to: String,
     pub kind: EdgeKind,
+    /// The analysis shows that no run takes it.
+    pub is_dead: bool,
     /// SVG path data, which ends at the arrow's tip.
     pub path: String,
     /// The text, and the place of its centre.

@@ -1,7 +1,7 @@
 //! Work that may take seconds. A scene names it, and the page has a second worker do it, a part at a time.
 
 use irlens_core::view::{DiffCounts, Section};
-use irlens_core::view::{Explanation, Range, RunStep};
+use irlens_core::view::{Explanation, Finding, Range, RunStep};
 use serde::{Deserialize, Serialize};
 
 use super::View;
@@ -20,12 +20,14 @@ pub struct Job {
 pub enum JobKind {
     /// What the selection's explanation has deferred.
     Explanation,
-    /// Whether the rewrite on show is right: the Diff tab's open pair, or that of the Rewrite pane.
+    /// Whether the rewrite on show is right: the Diff tab's open pair, that of the Rewrite pane, or the chosen finding's.
     Judgement,
     /// The changes in each pair of the Diff tab.
     Comparison,
     /// A verdict for each of those pairs.
     Verdicts,
+    /// What the optimiser has left in each function.
+    Findings,
 }
 
 /// What one request has added to a job's results.
@@ -44,6 +46,28 @@ pub struct Results {
     /// Each pair's verdict in a word; None for a pair that is no rewrite.
     pub verdicts: Vec<Option<String>>,
     pub judgement: Option<Judgement>,
+    pub findings: Vec<Found>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Found {
+    /// By its place in the text.
+    pub function: u32,
+    pub name: String,
+    pub finding: Finding,
+}
+
+impl Found {
+    /// The deepest loops come first.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (std::cmp::Reverse(self.finding.loop_depth), self.finding.line)
+    }
+
+    pub fn whereabouts(&self) -> String {
+        let Finding { loop_depth, line, source, .. } = &self.finding;
+        let depth = if *loop_depth > 0 { format!(", loop depth {loop_depth}") } else { String::new() };
+        format!("@{}, {}{depth}", self.name, source.clone().unwrap_or_else(|| format!("line {line}")))
+    }
 }
 
 /// One verdict in full.
@@ -92,6 +116,7 @@ impl Results {
         self.sections.extend(more.sections);
         self.counts.extend(more.counts);
         self.verdicts.extend(more.verdicts);
+        self.findings.extend(more.findings);
         self.judgement = more.judgement;
     }
 }

@@ -12,7 +12,7 @@ mod view;
 pub use irlens_core::view::{Position, Range};
 
 pub use self::graph::{BlockBox, CodeRow, Edge, EdgeKind, Graph, GraphKind, Region};
-pub use self::job::{Job, JobKind, Judgement, PairCounts, Part, Results};
+pub use self::job::{Found, Job, JobKind, Judgement, PairCounts, Part, Results};
 pub use self::request::{Edit, Export, Motion, Move, Query, Reply, Request, Side, Stage};
 pub use self::scene::{
     Comparison, Fold, Listed, Listing, LoopBar, Overview, Picked, Problem, Scene, SourceFrame, SourceLine,
@@ -21,4 +21,4 @@ pub use self::scene::{
 pub use self::settings::{
     DIFF_PAIR, DIFF_RAW, DIFF_RUN_STEP, DIFF_VERIFY, DIFF_VERSUS, DIFF_WHY, OVERLAY, TARGET, refusal,
 };
-pub use self::view::{FunctionName, Pane, View, runner, tabs, verifier};
+pub use self::view::{FunctionName, Pane, View, finder, runner, tabs, verifier};

@@ -2,7 +2,7 @@
 //! any number of [`Reply::Progress`].
 
 use irlens_core::view::Section;
-use irlens_core::view::{Explanation, Position, Range};
+use irlens_core::view::{Explanation, Position, Range, Selection};
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Part, Scene, View};
@@ -74,6 +74,7 @@ pub enum Move {
     Compare(Position),
     /// Goes to a function by its place in the text.
     Open(u32),
+    Select(Selection),
     Step(Motion),
 }
 

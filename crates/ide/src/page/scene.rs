@@ -93,6 +93,8 @@ pub struct Listing {
     pub run_rows: Vec<(u32, Rich)>,
     pub answers: Vec<(u32, String)>,
     pub loops: Vec<LoopBar>,
+    /// What no run reaches.
+    pub dead: Vec<Range>,
     /// How many characters most of the function's lines need, and most of its finished annotations.
     pub code_width: u32,
     pub annotation_width: u32,

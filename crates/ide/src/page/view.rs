@@ -45,6 +45,7 @@ pub enum Pane {
     Run,
     /// The function before and after the analysis's rewrite.
     Rewrite,
+    Findings,
 }
 
 /// Each command that has a tab.
@@ -62,17 +63,22 @@ pub fn verifier() -> &'static About {
     About::find("verify").expect("the catalog has the verifier")
 }
 
+/// The command behind the Findings pane.
+pub fn finder() -> &'static About {
+    About::find("findings").expect("the catalog has the findings")
+}
+
 impl Pane {
-    pub const ALL: [Pane; 6] =
-        [Pane::Graph, Pane::Dominators, Pane::Source, Pane::State, Pane::Run, Pane::Rewrite];
+    pub const ALL: [Pane; 7] =
+        [Pane::Graph, Pane::Dominators, Pane::Source, Pane::State, Pane::Run, Pane::Rewrite, Pane::Findings];
 
     /// Links and lessons use it, so it never changes.
     pub fn key(self) -> &'static str {
-        ["graph", "dominators", "source", "state", "run", "rewrite"][self as usize]
+        ["graph", "dominators", "source", "state", "run", "rewrite", "findings"][self as usize]
     }
 
     pub fn title(self) -> &'static str {
-        ["Graph", "Dominators", "Source", "State", "Run", "Rewrite"][self as usize]
+        ["Graph", "Dominators", "Source", "State", "Run", "Rewrite", "Findings"][self as usize]
     }
 }
 
@@ -99,6 +105,11 @@ impl View {
     pub fn shown_pane(&self) -> Pane {
         let unchosen = if self.step.is_some() { Pane::State } else { Pane::Graph };
         self.panes().find(|&pane| Some(pane) == self.pane).unwrap_or(unchosen)
+    }
+
+    /// The command whose rewrite the open pane offers.
+    pub fn rewriter(&self) -> &'static About {
+        if self.shown_pane() == Pane::Findings { finder() } else { self.about() }
     }
 
     /// While the steps are the selection's own, its finished explanation would give them away.

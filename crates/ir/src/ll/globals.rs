@@ -14,6 +14,7 @@ use crate::{
 struct Qualifiers {
     linkage: Option<Linkage>,
     is_dso_local: bool,
+    has_unnamed_address: bool,
     externally_initialized: bool,
     address_space: Option<u32>,
     align: Option<u64>,
@@ -25,6 +26,7 @@ impl Qualifiers {
             name,
             linkage: self.linkage.unwrap_or_default(),
             is_dso_local: self.is_dso_local,
+            has_unnamed_address: self.has_unnamed_address,
             address_space: self.address_space.unwrap_or(0),
             align: self.align,
             kind,
@@ -87,7 +89,8 @@ impl Parser<'_> {
                 "externally_initialized" => found.externally_initialized = true,
                 "dso_local" | "hidden" | "protected" => found.is_dso_local = true,
                 "dso_preemptable" | "default" => {}
-                "dllimport" | "dllexport" | "thread_local" | "unnamed_addr" | "local_unnamed_addr" => {}
+                "dllimport" | "dllexport" | "thread_local" => {}
+                "unnamed_addr" | "local_unnamed_addr" => found.has_unnamed_address = true,
                 word if linkage(word).is_some() => found.linkage = linkage(word),
                 _ => return Ok(()),
             }

@@ -10,6 +10,8 @@ pub struct Global {
     pub linkage: Linkage,
     /// `dso_local`, or a visibility that implies it.
     pub is_dso_local: bool,
+    /// It may share its address with another.
+    pub has_unnamed_address: bool,
     pub address_space: u32,
     pub align: Option<u64>,
     pub kind: GlobalKind,

@@ -18,6 +18,8 @@ struct Facts {
     loops: induction::show::json::LoopFacts,
     known_bits: known_bits::show::json::BitFacts,
     predicates: predicates::show::json::PredicateFacts,
+    branches: branches::show::json::BranchFacts,
+    findings: crate::findings::json::FindingFacts,
     memory_ssa: memory::show::json::MemoryFacts,
     gvn: gvn::show::json::NumberFacts,
     run: interpreter::show::json::RunFacts,

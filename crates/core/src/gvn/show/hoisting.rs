@@ -27,7 +27,7 @@ impl Hoisting {
         let (inst, loops) = (pass.meaning[load].inst?, pass.cx.loops());
         let this = loops.innermost(pass.function[inst].block)?;
         let address = pass.address_read_by(load)?;
-        let is_invariant = !loops.contains(this, pass.table[address.root].home);
+        let is_invariant = pass.has_fixed_address(load, this)?;
         let writes = if is_invariant { pass.memory.writes_in_loop(inst, this).collect() } else { Vec::new() };
         let is_safe = || {
             Some(
@@ -105,6 +105,10 @@ impl Hoisting {
 }
 
 impl Pass<'_> {
+    pub fn has_fixed_address(&self, load: Term, this: Loop) -> Option<bool> {
+        Some(!self.cx.loops().contains(this, self.table[self.address_read_by(load)?.root].home))
+    }
+
     pub fn address_read_by(&self, load: Term) -> Option<Address> {
         let position = Position::before(self.function, self.meaning[load].inst?);
         Some(self.table[self.operand_number(self.meaning[load].args[0], position)].address)

@@ -238,6 +238,30 @@ impl Narrator<'_> {
         highlights
     }
 
+    pub fn idle_loads(&self) -> Vec<(Place, Option<Rich>)> {
+        let terms = self
+            .function
+            .insts
+            .keys()
+            .flat_map(|inst| self.meaning.terms_of(inst).iter().map(move |&term| (inst, term)));
+        let idle = |(inst, load): (Inst, Term)| {
+            let holder = match self.draft.replacements[load] {
+                Some((_, Reason::Unreachable)) => return None,
+                Some((by, _)) => Some(self.holder(self.draft.current(by))),
+                None if self.cx.cfg().is_reachable(self.function[inst].block)
+                    && self.is_plain(inst)
+                    && !self.is_lane_bound(load) =>
+                {
+                    let this = self.cx.loops().innermost(self.function[inst].block)?;
+                    self.has_fixed_address(load, this)?.then_some(None)?
+                }
+                None => return None,
+            };
+            Some((self.cx.place_of(load)?, holder))
+        };
+        terms.filter(|&(_, term)| self.meaning[term].op == Op::Load).filter_map(idle).collect()
+    }
+
     /// A store's number, the instruction's memory access, and what it no longer claims.
     fn inst_annotation(&self, inst: Inst) -> Option<Rich> {
         let terms = self.meaning.terms_of(inst).iter().copied();

@@ -10,6 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::graph::{Graph, Source, Transfer, Use};
 use super::refine::Refinements;
 use crate::context::Context;
+use crate::context::Settled;
 use crate::domain::transfer::is_computed;
 use crate::domain::{Facts, KnownBits};
 use crate::flow::Point;
@@ -36,17 +37,30 @@ pub(super) struct Builder<'a, 'p> {
     pub unsharpened: SecondaryMap<Term, PackedOption<Node>>,
     pub refinements: Refinements,
     pub pins: &'p Pins,
+    pub settled: Option<&'p Settled>,
+    /// If edges are tested, the node that says whether the current block can be reached.
+    pub reached: Option<Node>,
     alignments: Alignments<'a>,
     /// The PHIs whose later operands are still to be filled in.
     open_phis: Vec<(Term, LaneNodes)>,
 }
 
-pub(super) fn build<'a>(cx: &'a Context<'a>, pins: &Pins) -> Graph<'a> {
+pub(super) fn build<'a>(
+    cx: &'a Context<'a>,
+    pins: &Pins,
+    settled: Option<&Settled>,
+    tests_edges: bool,
+) -> Graph<'a> {
     let meaning = cx.meaning();
     let mut builder = Builder {
         cx,
         meaning,
-        graph: Graph::default(),
+        graph: Graph {
+            dead_edges: settled.map(|it| it.dead_edges.clone()).unwrap_or_default(),
+            ..Graph::default()
+        },
+        settled,
+        reached: None,
         lanes: SecondaryMap::with_capacity(meaning.term_count()),
         unsharpened: SecondaryMap::with_capacity(meaning.term_count()),
         refinements: Refinements::default(),
@@ -56,8 +70,18 @@ pub(super) fn build<'a>(cx: &'a Context<'a>, pins: &Pins) -> Graph<'a> {
     };
     builder.graph.nodes.reserve(meaning.term_count());
     meaning.given().iter().for_each(|&term| builder.define(term));
-    let unreachable = cx.function().blocks.keys().filter(|&block| !cx.cfg().is_reachable(block));
-    cx.cfg().reverse_post_order().iter().copied().chain(unreachable).for_each(|block| builder.block(block));
+    for &block in cx.cfg().reverse_post_order() {
+        if tests_edges && meaning.term_count() > 0 {
+            builder.enter(block);
+        }
+        builder.block(block);
+        builder.leave(block);
+    }
+    cx.function()
+        .blocks
+        .keys()
+        .filter(|&block| !cx.cfg().is_reachable(block))
+        .for_each(|block| builder.block(block));
     builder.close_phis();
     builder.graph.uses.sort_by_key(|used| (used.inst, used.value));
     builder.graph.uses.dedup_by_key(|used| (used.inst, used.value));
@@ -267,17 +291,18 @@ impl<'a> Builder<'a, '_> {
 
     fn phi(&mut self, phi: Term) -> LaneNodes {
         let block = self.meaning[phi].block.filter(|&block| block != self.cx.function().entry());
-        let Some(block) = block.filter(|_| live_inputs(self.cx, phi).next().is_some()) else {
+        let live = self.graph.live_inputs(self.cx, phi);
+        let Some(block) = block.filter(|_| !live.is_empty()) else {
             return self.single(Transfer::Unknown, phi);
         };
         let cx = self.cx;
         let comes_later = |from| comes_later(cx, from, block);
         let placeholder: LaneNodes = smallvec![Node::from_u32(0); self.tracked_lanes(phi).unwrap_or(1)];
         let input = |(input, from)| {
-            if comes_later(from) { placeholder.clone() } else { self.on_edge(input, from, block) }
+            if comes_later(from) { placeholder.clone() } else { self.gated(input, from, block) }
         };
-        let inputs: Vec<LaneNodes> = live_inputs(cx, phi).map(input).collect();
-        if !live_inputs(cx, phi).any(|(_, from)| comes_later(from)) {
+        let inputs: Vec<LaneNodes> = live.iter().copied().map(input).collect();
+        if !live.iter().any(|&(_, from)| comes_later(from)) {
             return self.combine(Transfer::Phi, phi, &inputs);
         }
         let nodes = self.combine(Transfer::LoopPhi, phi, &inputs);
@@ -288,9 +313,9 @@ impl<'a> Builder<'a, '_> {
     fn close_phis(&mut self) {
         for (phi, nodes) in std::mem::take(&mut self.open_phis) {
             let Some(block) = self.meaning[phi].block else { continue };
-            for (position, (input, from)) in live_inputs(self.cx, phi).enumerate() {
+            for (position, (input, from)) in self.graph.live_inputs(self.cx, phi).into_iter().enumerate() {
                 if comes_later(self.cx, from, block) {
-                    let input = self.on_edge(input, from, block);
+                    let input = self.gated(input, from, block);
                     for (lane, &node) in nodes.iter().enumerate() {
                         let first = self.graph.nodes[node].operands.start as usize;
                         self.graph.operands[first + position] = lane_of(&input, lane);
@@ -305,8 +330,15 @@ fn comes_later(cx: &Context, from: Block, to: Block) -> bool {
     !cx.cfg().is_reachable(to) || cx.cfg().is_retreating(from, to)
 }
 
-/// A PHI's inputs, without those that come to reachable code from unreachable code.
-pub(super) fn live_inputs<'a>(cx: &'a Context, phi: Term) -> impl Iterator<Item = (Term, Block)> + 'a {
-    let is_reachable = cx.meaning()[phi].block.is_some_and(|block| cx.cfg().is_reachable(block));
-    cx.meaning().incoming(phi).filter(move |&(_, from)| !is_reachable || cx.cfg().is_reachable(from))
+impl Graph<'_> {
+    /// A PHI's inputs, without those that come to live code from unreachable code or by a dead edge.
+    pub fn live_inputs(&self, cx: &Context, phi: Term) -> SmallVec<[(Term, Block); 4]> {
+        let (block, incoming) = (cx.meaning()[phi].block, || cx.meaning().incoming(phi));
+        let is_reachable = block.is_some_and(|block| cx.cfg().is_reachable(block));
+        let reachable = || incoming().filter(|&(_, from)| !is_reachable || cx.cfg().is_reachable(from));
+        let live: SmallVec<_> = reachable()
+            .filter(|&(_, from)| block.is_none_or(|to| !self.dead_edges.contains(&(from, to))))
+            .collect();
+        if live.is_empty() { reachable().collect() } else { live }
+    }
 }

@@ -3,7 +3,6 @@
 use irlens_ir::{Block, Flags, ValueKind};
 
 use super::FixedPoint;
-use super::build::live_inputs;
 use super::graph::{Source, Transfer};
 use crate::domain::Facts;
 use crate::domain::transfer::Idiom;
@@ -44,7 +43,7 @@ impl Derivation for FixedPoint<'_> {
     fn reason(&self, node: Node) -> Option<Rich> {
         let term = self.term(node);
         Some(match &self.graph.nodes[node].transfer {
-            Transfer::Meet => return None,
+            Transfer::Meet | Transfer::Reached | Transfer::Edge(_) | Transfer::Gate => return None,
             Transfer::Unknown | Transfer::Poison => self.limit(node),
             Transfer::Constant(_) => "a constant".into(),
             Transfer::Stated(stated) => self.source(&stated.1),
@@ -53,6 +52,11 @@ impl Derivation for FixedPoint<'_> {
                 "a freeze of what cannot be poison".into()
             }
             Transfer::Copy => rich!["the same as ", self.subject(self.premises(node)[0])],
+            Transfer::Phi | Transfer::LoopPhi
+                if self.premises(node).len() < self.cx.meaning()[term].args.len() =>
+            {
+                "what the PHI's inputs share, but for those whose edges are never taken".into()
+            }
             Transfer::Phi | Transfer::LoopPhi => "what the PHI's inputs share".into(),
             Transfer::AnyLane => "what the lanes share".into(),
             Transfer::Operation | Transfer::Twice | Transfer::Select | Transfer::Mask => {
@@ -96,7 +100,7 @@ impl Derivation for FixedPoint<'_> {
         if !matches!(self.graph.nodes[node].transfer, Transfer::Phi | Transfer::LoopPhi) {
             return None;
         }
-        live_inputs(self.cx, self.term(node)).nth(premise).map(|(_, from)| from)
+        self.graph.live_inputs(self.cx, self.term(node)).get(premise).map(|&(_, from)| from)
     }
 
     fn lost_in_round(&self, node: Node, bit: u32) -> Option<u32> {
@@ -122,6 +126,7 @@ impl FixedPoint<'_> {
                 | Source::Excluded(_)
                 | Source::AssumedAlignment(_)
                 | Source::Arm(_) => Some("a condition"),
+                Source::Relations => Some("relations between values"),
                 Source::Pin => None,
             },
             Transfer::NoneOf(..) => Some("a condition"),
@@ -156,6 +161,7 @@ impl FixedPoint<'_> {
             Source::Promise(_) => "its range is promised".into(),
             Source::Alignment(align) => format!("the address of an object aligned to {align} bytes").into(),
             Source::Pin => "it is pinned".into(),
+            Source::Relations => "it follows from relations between values, which `branches` explains".into(),
             Source::TripCount(most) => {
                 format!("it counts through a loop whose trip count is at most {most}").into()
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use irlens_ir::Block;
 use irlens_ir::Flags;
 use irlens_ir::{Inst, Int, Value};
 use smallvec::SmallVec;
@@ -11,8 +12,10 @@ use smallvec::SmallVec;
 use crate::domain::transfer::{Idiom, backward, forward, forward_twice};
 use crate::domain::{Facts, Lattice};
 use crate::known_bits::derivation::Node;
+use crate::meaning::Claim;
 use crate::meaning::{BinaryOp, Op};
 use crate::meaning::{Condition, Meaning, Promise, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A node comes after its operands, unless it is a [`Transfer::LoopPhi`].
 #[derive(Default)]
@@ -22,6 +25,10 @@ pub(super) struct Graph<'a> {
     /// What all of a term's lanes share where it is defined.
     pub definitions: SecondaryMap<Term, PackedOption<Node>>,
     pub uses: Vec<Use>,
+    /// The edges whose inputs PHIs leave out.
+    pub dead_edges: FxHashSet<(Block, Block)>,
+    /// If edges are tested, each one's node, which has a value only if the edge can be taken.
+    pub edges: FxHashMap<(Block, Block), Node>,
 }
 
 pub(crate) struct Use {
@@ -60,6 +67,12 @@ pub(super) enum Transfer<'a> {
     Phi,
     /// A PHI with an operand that comes later.
     LoopPhi,
+    /// A block can be reached if one of these edges can be taken, or if there are none.
+    Reached,
+    /// An edge can be taken if its block can be reached, and its condition can be as the edge needs.
+    Edge(Box<(Block, Block, Claim)>),
+    /// The second operand, if the edge that is the first can be taken.
+    Gate,
     /// Any of some lanes.
     AnyLane,
     /// Meet operands hold of the same number.
@@ -81,6 +94,8 @@ pub(super) enum Source<'a> {
     /// The alignment of the object whose address it is.
     Alignment(u64),
     Pin,
+    /// Relations between values show it.
+    Relations,
     /// Its loop's header runs at most this often.
     TripCount(Int),
     Condition(&'a Condition),
@@ -139,6 +154,21 @@ impl<'a> Graph<'a> {
             Transfer::Copy | Transfer::Phi | Transfer::LoopPhi | Transfer::AnyLane => {
                 Facts::join_all(operands.map(|facts| facts.cloned()))
             }
+            Transfer::Reached => operands
+                .map(|it| it.is_some())
+                .reduce(|any, next| any || next)
+                .unwrap_or(true)
+                .then(|| Facts::unknown(1)),
+            Transfer::Edge(edge) => {
+                let (reached, tested) = (operands.next()??, operands.next()??);
+                let is_possible = match &edge.2 {
+                    Claim::Is(_, holds) => tested.admits(&Int::from_bool(*holds)),
+                    Claim::OneOf(_, cases) => cases.iter().any(|case| tested.admits(case)),
+                    Claim::NoneOf(_, cases) => without_cases(tested, cases).is_some(),
+                };
+                is_possible.then(|| reached.clone())
+            }
+            Transfer::Gate => operands.next()?.and(operands.next()?).cloned(),
             Transfer::Meet => operands.next()??.meet(operands.next()??),
             Transfer::NoneOf(cases, _) => without_cases(operands.next()??, cases),
             Transfer::Twice => forward_twice(&data.op, data.flags, data.width(), operands.next()??),

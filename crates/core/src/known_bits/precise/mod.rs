@@ -9,24 +9,30 @@
 mod build;
 mod explain;
 mod graph;
+mod reach;
 mod refine;
 mod solve;
 mod statements;
 mod steps;
 
 use cranelift_entity::SecondaryMap;
+use irlens_ir::Block;
 use irlens_ir::{Inst, Value};
 
 use self::graph::Graph;
 pub(super) use self::graph::Use;
+pub(crate) use self::steps::{CYCLE_TABLE, EDGE_TABLE};
 use super::derivation::Node;
 use super::pins::Pins;
+use super::show::why::proof::Proof;
 use crate::context::Context;
+use crate::context::Settled;
 use crate::domain::{Facts, KnownBits};
 use crate::meaning::Term;
 use crate::report::{Sink, Trace};
+use crate::view::Explanation;
 
-pub(super) struct FixedPoint<'a> {
+pub(crate) struct FixedPoint<'a> {
     cx: &'a Context<'a>,
     graph: Graph<'a>,
     facts: SecondaryMap<Node, Option<Facts>>,
@@ -35,14 +41,55 @@ pub(super) struct FixedPoint<'a> {
 }
 
 impl<'a> FixedPoint<'a> {
-    pub fn find(cx: &'a Context<'a>, pins: &Pins) -> FixedPoint<'a> {
-        solve::solve(cx, build::build(cx, pins), &mut Sink::deaf())
+    pub(super) fn find(cx: &'a Context<'a>, pins: &Pins) -> FixedPoint<'a> {
+        solve::solve(cx, build::build(cx, pins, cx.settled(), false), &mut Sink::deaf())
     }
 
-    pub fn trace(cx: &'a Context<'a>, pins: &Pins) -> Trace {
+    pub(super) fn trace(cx: &'a Context<'a>, pins: &Pins) -> Trace {
         let mut sink = Sink::listening();
-        let found = solve::solve(cx, build::build(cx, pins), &mut sink);
-        sink.narrate(steps::TABLES, |event| found.narrate(event))
+        let found = solve::solve(cx, build::build(cx, pins, cx.settled(), false), &mut sink);
+        sink.narrate(&[CYCLE_TABLE], |event| found.narrate(event))
+    }
+
+    /// Together with the edges that can be taken. If there is a trace, its steps are added to that.
+    pub fn conditional(cx: &'a Context<'a>, facts: &Settled, trace: Option<&mut Trace>) -> FixedPoint<'a> {
+        let mut sink = if trace.is_some() { Sink::listening() } else { Sink::deaf() };
+        let found = solve::solve(cx, build::build(cx, &Pins::default(), Some(facts), true), &mut sink);
+        trace.into_iter().for_each(|trace| {
+            trace
+                .append(std::mem::replace(&mut sink, Sink::deaf()).narrate(&[], |event| found.narrate(event)))
+        });
+        found
+    }
+
+    /// Those that it has found never to be taken, from blocks that the entry leads to.
+    pub fn dead_edges(&self) -> impl Iterator<Item = (Block, Block)> {
+        self.graph.edges.iter().filter(|&(_, &node)| self.facts[node].is_none()).map(|(&edge, _)| edge)
+    }
+
+    /// Adds why a term is the one number that it is, given what is settled. False if that does not show it.
+    pub fn prove_constant(
+        cx: &'a Context<'a>,
+        settled: &Settled,
+        term: Term,
+        explanation: &mut Explanation,
+    ) -> bool {
+        let found =
+            solve::solve(cx, build::build(cx, &Pins::default(), Some(settled), false), &mut Sink::deaf());
+        let known = found.graph.definitions[term]
+            .expand()
+            .and_then(|node| Some((node, found.at(node)?.as_constant()?)));
+        known
+            .map(|(node, number)| {
+                Proof::find(&found, node, Facts::constant(number.clone())).write(cx, &found, explanation)
+            })
+            .is_some()
+    }
+
+    /// What holds of a term where an instruction uses it.
+    pub fn as_used(&self, term: Term, inst: Inst) -> Option<&Facts> {
+        let node = self.cx.meaning().value_of(term).and_then(|value| self.at_use(value, inst));
+        node.map_or_else(|| self.of_term(term), |node| self.at(node))
     }
 
     /// The node that says what holds where the value is defined.
@@ -67,7 +114,7 @@ impl<'a> FixedPoint<'a> {
     }
 
     /// The uses at which a condition on the value holds, in the text's order.
-    pub fn guarded_uses(&self) -> &[Use] {
+    pub(super) fn guarded_uses(&self) -> &[Use] {
         &self.graph.uses
     }
 }

@@ -1,5 +1,6 @@
 //! The graph as a dataflow problem on [`Facts`], and the steps that solving it leaves.
 
+use irlens_ir::Block;
 use irlens_ir::Int;
 
 use super::FixedPoint;
@@ -19,6 +20,8 @@ pub(crate) enum Event {
         facts: Option<Facts>,
         phase: Phase,
     },
+    /// Whether an edge can be taken, as far as is known.
+    Edge(Block, Block, bool),
     Solver(Progress<Node, Facts>),
 }
 
@@ -39,6 +42,13 @@ pub(super) fn solve<'a>(cx: &'a Context<'a>, graph: Graph<'a>, sink: &mut Sink<E
             }
             if !sink.is_listening() {
                 return;
+            }
+            match &graph.nodes[node].transfer {
+                Transfer::Edge(edge) => {
+                    return sink.emit(|| Event::Edge(edge.0, edge.1, facts[node].is_some()));
+                }
+                Transfer::Reached | Transfer::Gate => return,
+                _ => {}
             }
             // Steps are about named values, and about conditions that add something to one.
             let term = graph.nodes[node].term;
@@ -119,6 +129,7 @@ impl Equations<'_, '_> {
             let Some(&node) = found.get(next) else { break };
             let (data, operands) = (&self.graph.nodes[node], self.graph.operands_of(node));
             let passed_on = match (&data.transfer, &self.meaning[data.term].op, self.graph.sharpened(node)) {
+                (Transfer::Gate, ..) => &operands[1..],
                 (.., Some(position)) => &operands[position..=position],
                 (
                     Transfer::Operation,

@@ -31,6 +31,11 @@ impl<'a> Builder<'a, '_> {
         let pinned = self.pins.of(term).map(|bits| (Facts::from_bits(bits.clone()), Source::Pin));
         let stated = promised
             .chain(pinned)
+            .chain(
+                self.settled
+                    .and_then(|it| it.facts.get(&term))
+                    .map(|facts| (facts.clone(), Source::Relations)),
+            )
             .chain(self.counted(term))
             .chain(self.ordered_difference(term))
             .chain(self.excluded_constant(term));

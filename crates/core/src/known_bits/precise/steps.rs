@@ -8,12 +8,16 @@ use crate::flow::fixed_point::{Phase, Progress};
 use crate::known_bits::derivation::{Derivation, Node};
 use crate::known_bits::show;
 use crate::meaning::{Op, Term};
+use crate::report::Place;
 use crate::report::{Change, Step, TableHeading};
 use crate::rich;
 use crate::view::Rich;
 
-pub(super) static TABLES: &[TableHeading] =
-    &[TableHeading { title: "The cycle's PHIs", columns: &["value", "facts", "last changed"] }];
+pub(crate) const CYCLE_TABLE: TableHeading =
+    TableHeading { title: "The cycle's PHIs", columns: &["value", "facts", "last changed"] };
+/// Only where edges are tested. It comes second.
+pub(crate) const EDGE_TABLE: TableHeading =
+    TableHeading { title: "Edges that can be taken", columns: &["from", "to"] };
 
 /// A sentence names this many of a cycle's PHIs.
 const MOST_NAMED: usize = 4;
@@ -24,6 +28,27 @@ impl FixedPoint<'_> {
             Event::Found { node, origin, facts, phase } => {
                 let sentence = self.finding(node, origin, &facts, phase);
                 self.change(node, origin, &facts, phase, sentence)
+            }
+            Event::Edge(from, to, is_possible) => {
+                let (key, ends) = (
+                    u64::from(from.as_u32()) << 32 | u64::from(to.as_u32()),
+                    [from, to].map(|it| Rich::from(self.cx.block(it))),
+                );
+                let sentence = rich![
+                    "The edge ",
+                    ends[0].clone(),
+                    " → ",
+                    ends[1].clone(),
+                    if is_possible { " can be taken." } else { " is never taken." }
+                ];
+                let change = if is_possible {
+                    Change::Put { table: 1, key, cells: ends.into() }
+                } else {
+                    Change::Remove { table: 1, key }
+                };
+                Step::new(sentence)
+                    .at(self.cx.function().last_inst(from).map_or(from.into(), Place::Inst))
+                    .change(change)
             }
             Event::Solver(Progress::Cycle(ceilings)) => self.enter_cycle(&ceilings),
             Event::Solver(Progress::Round(round)) => Step::new(format!("Round {round}.")),

@@ -23,7 +23,12 @@ fn press_buttons(function: &Function, report: &Report, fact: &serde_json::Value,
         let question = question.clone().bit(bit);
         // The solver is slow beside the search, so it is asked of one bit in a few.
         let asks_solver = bit == 1 && fact["line"].as_u64().unwrap().is_multiple_of(4);
-        let sections = if asks_solver { report.explain(&question).unwrap() } else { report.explain_focus(report.focus(&question).unwrap()) }.sections;
+        let sections = if asks_solver {
+            report.explain(&question).unwrap()
+        } else {
+            report.explain_focus(report.focus(&question).unwrap())
+        }
+        .sections;
         let tables =
             sections.iter().filter_map(|it| if let Section::Table(table) = it { Some(table) } else { None });
         for row in tables.flat_map(|table| &table.rows).filter(|row| row[1].to_string().contains(" = ")) {

@@ -4,8 +4,8 @@ use irlens_ir::Int;
 
 use crate::operation::Arithmetic;
 use crate::solver::{Answer, Budget, Model, Word};
-use crate::verify::provenance;
 use crate::verify::search::Goal;
+use crate::verify::{Limits, provenance};
 
 /// At most so many smaller models are tried, and so many words evaluated for them.
 const MOST_ATTEMPTS: usize = 600;
@@ -19,7 +19,7 @@ pub(in crate::verify) fn shrunk(goal: &Goal, mut model: Model) -> Model {
         let kept = plainer.axioms.len();
         plainer.axioms.extend(&wish);
         if formulas.evaluate(&wish, &model).iter().any(Int::is_zero) {
-            match plainer.search(Budget(question.limits.work / 8)) {
+            match plainer.search(Budget((question.limits.work / 8).max(Limits::FOR_EXPLANATIONS.work))) {
                 Answer::Holds(found) => model = found,
                 _ => plainer.axioms.truncate(kept),
             }

@@ -6,7 +6,7 @@ mod conflict;
 mod counterpart;
 mod obstacles;
 mod passes;
-mod proof;
+pub(in crate::known_bits) mod proof;
 pub(crate) mod what_if;
 pub(crate) mod witness;
 

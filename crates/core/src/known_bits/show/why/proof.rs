@@ -20,7 +20,7 @@ const MOST_LINES: usize = 300;
 /// A premise's bits are dropped in at most this many groups, however wide it is.
 const MOST_GROUPS: u32 = 64;
 
-pub(super) struct Proof {
+pub(in crate::known_bits) struct Proof {
     lines: Vec<Line>,
     is_cut: bool,
 }
