@@ -390,7 +390,20 @@ fn verify_has_a_status_for_each_verdict() {
     };
     let answers = ["shl i8 %x, 1", "shl nuw i8 %x, 1", "va_arg ptr null, i8", "shl i8 %y, 1"]
         .map(|body| irlens("verify -", pair(body)));
-    expect![[""]].assert_eq(&answers.join("\n\n"));
+    expect![[r#"
+        @src and @tgt: proved.
+        exit 0
+
+        @src and @tgt: refuted, as `nuw` makes `%r` poison when `%x` is -1.
+          The first returns -2. The second returns poison; see its line 6.
+          It is mended if you drop `nuw` from `%r`.
+        exit 1
+
+        @src and @tgt: unknown, as `va_arg` is not covered.
+        exit 3
+
+        error: 6:15: `%y` is not defined
+        exit 2"#]].assert_eq(&answers.join("\n\n"));
 }
 
 #[test]
@@ -405,5 +418,22 @@ fn findings_take_several_files_and_can_be_denied() {
         "masked.ll --emit",
     ];
     let answers = commands.map(|command| irlens(&format!("findings {command}"), TWO_FUNCTIONS));
-    expect![[""]].assert_eq(&answers.join("\n\n"));
+    expect![[r#"
+        masked.ll:3: mask: %r is %wide, since the bits that it clears are 0 already. (@masked)
+        1 finding in 3 functions.
+        exit 0
+
+        error: `--deny` forbids 1 finding
+        masked.ll:3: mask: %r is %wide, since the bits that it clears are 0 already. (@masked)
+        1 finding in 1 function.
+        exit 1
+
+        error: there is no function `@absent`
+        exit 2
+
+        define i8 @masked(i4 %x) {
+          %wide = zext i4 %x to i8
+          ret i8 %wide
+        }
+        exit 0"#]].assert_eq(&answers.join("\n\n"));
 }

@@ -76,13 +76,19 @@ fn two_conditions_settle_a_bounds_check() {
 #[test]
 fn an_invariant_settles_a_binary_search() {
     expect![[r#"
-        %ok is open
-        Nothing that is known here decides %mid <u %len.
-        The solver cannot tell whether it can be false: the solver's budget ran out.
-        It is true with %len=1. A call gives %less = 0.
+        %ok always holds
+          %mid <=u %lo + %half (from %lo + %half, line 13)
+          2 * %half <=u %size (from %size >>u 1, line 12)
+          %lo + %size <=u %hi (from %hi - %lo, line 11)
+            %lo <u %hi (line 8)
+          %hi <=u %len (an invariant of %loop)
+        So %mid <u %len holds.
 
-        The missing fact
-        It would always be true if %hi <=u %len were known. An assume of icmp ule i64 %hi, %len supplies it.
+        The invariants of %loop
+        Each holds when the loop is entered. If all hold on one trip, each holds on the next. So they hold on every trip.
+          %lo <=u %len
+          %hi <=u %len
+          %lo <=u %hi
     "#]]
     .assert_eq(&why("branches", SEARCH, "%ok"));
     assert!(listing("branches", SEARCH).contains("%len  ; always"));
