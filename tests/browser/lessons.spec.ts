@@ -31,6 +31,7 @@ for (const file of readdirSync("web/lessons").filter((name) => name !== "index.m
       await expect(answer(page)).not.toContainText(/Analysing|no annotation|written for another/);
     }
     await expect(button(page, "Next stage")).toBeHidden();
+    await expect(page.getByText("This lesson has mistakes")).toBeHidden();
   });
 }
 
@@ -90,6 +91,12 @@ test("a misspelt switch in a lesson is reported", async ({ page }) => {
   await visit(page);
   await openOwn(page, OWN_LESSON.replace("step: 0", "deepness: 3"));
   await expect(page.getByRole("alert").filter({ hasText: "there is no switch `deepness`" })).toBeVisible();
+});
+
+test("a value that a lesson's code lacks is reported with its line", async ({ page }) => {
+  await visit(page);
+  await openOwn(page, OWN_LESSON.replace("select: %y", "select: %z"));
+  await expect(page.getByRole("alert").filter({ hasText: "line 20: @f has no `%z`" })).toBeVisible();
 });
 
 test("a host adds a lesson without building anything", async ({ page, site }) => {

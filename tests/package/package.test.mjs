@@ -29,6 +29,7 @@ const COMMANDS = [
   "branches",
   "memory-ssa",
   "gvn",
+  "flow",
   "run",
   "promote",
 ];

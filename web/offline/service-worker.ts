@@ -30,7 +30,9 @@ async function storeBuild(): Promise<void> {
 /** The host's own lessons are a bonus: one that is missing does not keep the rest from being stored. */
 async function storeHostedLessons(): Promise<void> {
   const catalogue = await (await fetchLesson(`${SCOPE}lessons/index.md`)).text();
-  const links = catalogue.replace(/```[\s\S]*?```/g, "").matchAll(/\]\((?:\.\/)?([\p{L}\p{N}_-]+\.md)\)/gu);
+  const links = catalogue
+    .replace(/```[\s\S]*?```/g, "")
+    .matchAll(/\]\(<?(?:\.\/)?((?:[\p{L}\p{N}_-]+\.)+md)[\s>)]/gu);
   await Promise.allSettled([...links].map(([, file]) => fetchLesson(`${SCOPE}lessons/${file}`)));
 }
 

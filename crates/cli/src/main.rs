@@ -8,6 +8,7 @@ mod diagnostics;
 mod diff;
 mod findings;
 mod input;
+mod lesson;
 mod link;
 mod output;
 mod paint;
@@ -83,6 +84,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Failure> {
             out.write_all(&script)?;
             out.flush()?;
         }
+        ("check", matches) if let Some(outcome) = lesson::check(matches) => outcome?,
         ("link", matches) => link::run(matches)?,
         (command, matches) => match About::find(command).expect("clap offers only the catalog's commands") {
             about if about.command == "diff" => {

@@ -403,7 +403,8 @@ fn verify_has_a_status_for_each_verdict() {
         exit 3
 
         error: 6:15: `%y` is not defined
-        exit 2"#]].assert_eq(&answers.join("\n\n"));
+        exit 2"#]]
+    .assert_eq(&answers.join("\n\n"));
 }
 
 #[test]
@@ -435,5 +436,24 @@ fn findings_take_several_files_and_can_be_denied() {
           %wide = zext i4 %x to i8
           ret i8 %wide
         }
-        exit 0"#]].assert_eq(&answers.join("\n\n"));
+        exit 0"#]]
+    .assert_eq(&answers.join("\n\n"));
+}
+
+#[test]
+fn check_takes_a_lesson_and_names_each_mistake() {
+    let lessons = concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/lessons");
+    for path in std::fs::read_dir(lessons)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| !path.ends_with("index.md"))
+    {
+        std::fs::copy(&path, Path::new(SCRATCH).join("lesson.md")).unwrap();
+        let answer = irlens("check lesson.md", "");
+        assert!(answer.ends_with("no mistakes\nexit 0"), "{}: {answer}", path.display());
+    }
+    let stages = "## One\n```view\npane: grahp\nselect: %high\nstep: 99\n```\n```reveal\nanswer: %low => 1111\nask: trips %low\n```\n## Two\n```view\nfunction: even\n```\n";
+    let lesson = format!("# Slips\n## Code\n```llvm source\n{TWO_FUNCTIONS}```\n{stages}");
+    std::fs::write(Path::new(SCRATCH).join("week3.1.md"), lesson).unwrap();
+    expect![[""]].assert_eq(&irlens("check week3.1.md", ""));
 }

@@ -12,6 +12,7 @@ mod domain;
 mod findings;
 #[doc(hidden)]
 mod flow;
+mod groundwork;
 mod gvn;
 mod induction;
 mod interpreter;

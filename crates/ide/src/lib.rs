@@ -14,6 +14,7 @@ mod folds;
 mod glossary;
 mod graph;
 mod hover;
+pub mod lessons;
 mod listing;
 mod memo;
 mod navigate;
@@ -75,6 +76,9 @@ impl Workbench {
                 Reply::Edits(edits)
             }
             Request::Export(view, kind, found) => Reply::Text(self.export(&view, kind, found, progress)),
+            Request::Lesson(lesson) => {
+                Reply::Mistakes(lessons::mistakes(&lesson).iter().map(ToString::to_string).collect())
+            }
             Request::Job(..) => Reply::Panic("this worker does no jobs".into()),
         })
     }
@@ -87,6 +91,7 @@ impl Workbench {
         match kind {
             JobKind::Comparison => comparison::count_some(texts, view, done),
             JobKind::Findings => findings::find_some(self.source.document(), done),
+            JobKind::Exercise => whole(verdicts::judge_edit(texts, view).unwrap_or_default()),
             JobKind::Verdicts => verdicts::judge_some(texts, view, done),
             JobKind::Judgement => {
                 whole(Results { judgement: verdicts::judge(texts, view), ..Results::default() })

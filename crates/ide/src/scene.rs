@@ -140,8 +140,13 @@ impl Traces {
         let shows_state = view.shown_pane() == Pane::State;
         let frame = trace.replay(view.step.or(shows_state.then_some(count)).unwrap_or(0) as usize);
         let tables = if shows_state { stepping::tables(trace, &frame) } else { Vec::new() };
-        let stepping =
-            scene.stepping.insert(Stepping { tables, ..stepping::stepping(function, trace, view.step) });
+        let done = &trace.steps[..if shows_state { view.step.unwrap_or(count) as usize } else { 0 }];
+        let climb = stepping::climb(function, done, selected);
+        let stepping = scene.stepping.insert(Stepping {
+            tables,
+            climb,
+            ..stepping::stepping(function, trace, view.step)
+        });
         window.target = stepping.line.or(window.target);
         view.step.map(|_| window.rows(function, frame.annotations.iter().map(|(&place, &row)| (place, row))))
     }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use irlens_core::Function;
 use irlens_core::inspect::{Change, Frame, Place, Step, TableHeading, Trace};
-use irlens_core::view::{Piece, Rich};
+use irlens_core::view::{Piece, Rich, Rung};
 
 use crate::page::{Motion, StateRow, StateTable, Stepping};
 
 /// The log has this many of the latest steps, and as many of the steps that they lie within.
 const LOGGED: usize = 12;
 const MOST_ROWS: usize = 60;
+const MOST_RUNGS: usize = 24;
 const MOST_INPUTS: usize = 200;
 
 /// Where a motion leads. The finished result, None, comes after the last step.
@@ -75,7 +76,20 @@ pub(super) fn stepping(function: &Function, trace: &Trace, taken: Option<u32>) -
         block: at.map(block),
         input_blocks: inputs.map(block).collect(),
         tables: Vec::new(),
+        climb: None,
     }
+}
+
+/// Of the selected value if it has moved within a lattice, and otherwise of the last that has.
+pub(super) fn climb(
+    function: &Function,
+    done: &[Step],
+    selected: Option<Place>,
+) -> Option<(Rich, Vec<Rung>)> {
+    let moves = || done.iter().filter_map(|step| step.at.zip(step.rung.as_deref()));
+    let place = selected.filter(|&place| moves().any(|it| it.0 == place)).or(Some(moves().next_back()?.0))?;
+    let rungs = moves().filter(|it| it.0 == place).take(MOST_RUNGS).map(|it| it.1.clone());
+    Some((function.piece(place).into(), rungs.collect()))
 }
 
 fn log(done: &[Step]) -> Vec<(u32, u32, Rich)> {

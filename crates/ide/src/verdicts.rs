@@ -84,6 +84,19 @@ pub(super) fn judge(texts: [&Text; 2], view: &View) -> Option<Judgement> {
     Some(judgement)
 }
 
+/// On the Diff tab it is the second text that the reader edits.
+pub(super) fn judge_edit(texts: [&Text; 2], view: &View) -> Option<Results> {
+    let original = Document::read(view.original.as_deref()?);
+    let edited = navigate::function(texts[usize::from(view.shows_pair())].document(), view)?;
+    let verdict =
+        or_unknown(edited.refines(&navigate::function(&original, view)?, &view.options(verifier())));
+    Some(Results {
+        verdicts: vec![Some(verdict.word().into())],
+        judgement: Some(judgement(verdict, &edited)),
+        ..Results::default()
+    })
+}
+
 fn judgement(verdict: Verdict, second: &Function) -> Judgement {
     let tone = match verdict {
         Verdict::Proved => Tone::Good,

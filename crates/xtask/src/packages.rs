@@ -10,7 +10,7 @@ use crate::site::Build;
 use crate::tools::{self, WASM_TARGET};
 
 const NPM_FOLDER: &str = "target/npm";
-const PUBLISHED_CRATES: [&str; 4] = ["irlens-ir", "irlens-core", "irlens-formats", "irlens"];
+const PUBLISHED_CRATES: [&str; 5] = ["irlens-ide", "irlens-ir", "irlens-core", "irlens-formats", "irlens"];
 
 /// Returns the tarball.
 pub fn npm(shell: &mut Shell, build: Build) -> Result<PathBuf> {

@@ -4,7 +4,7 @@ import { button, replaceText, source, visit } from "./session";
 
 export { annotations, button, replaceText, source, visit } from "./session";
 
-export const TABS = ["Names", "Loops", "Known bits", "Predicates", "Branches", "Value numbers"];
+export const TABS = ["Names", "Loops", "Known bits", "Predicates", "Branches", "Value numbers", "Flow"];
 
 export const example = (file: string) => readFileSync(`web/examples/${file}`, "utf8");
 export const explanation = (page: Page) => page.getByRole("region", { name: "Explanation" });

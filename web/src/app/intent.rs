@@ -23,6 +23,10 @@ pub enum Intent {
     /// Compares the selected value with this one.
     Compare(String),
     Step(Motion),
+    /// What a presenter's remote does: it steps and, in a lesson, then reveals and goes on.
+    Advance,
+    /// Asks whether an edit meets the lesson's goal.
+    CheckEdit,
     TogglePlay,
     ToggleSwitches,
     ToggleUses,

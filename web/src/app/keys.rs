@@ -80,7 +80,7 @@ fn intent_of(event: &KeyboardEvent, was_clicked: bool) -> Option<Intent> {
     match event.key().as_str() {
         "F8" => step(Motion::Next, Motion::Previous),
         "F9" => step(Motion::NextOver, Motion::PreviousOver),
-        "PageDown" if pages_step => Some(Intent::Step(Motion::Next)),
+        "PageDown" if pages_step => Some(Intent::Advance),
         "PageUp" if pages_step => Some(Intent::Step(Motion::Previous)),
         // Esc first closes a search.
         "Escape" if !is_in(".cm-editor:has(.cm-search), [type=search]") => Some(Intent::Select(None)),

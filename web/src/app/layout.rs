@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::sync::PATIENCE;
 use super::{App, Intent, Preferences, Run};
-use crate::lessons::{LessonMenu, LessonPanel};
+use crate::lessons::LessonMenu;
 use crate::session::{DraftMenu, Notices, OpenInFull, ShareButton};
 use crate::ui::{self, Icon, Splitter, Tabs};
 
@@ -34,7 +34,7 @@ impl App {
                     }
                     {ui::setting_errors(view, dispatch)}
                     <Notices session={session.clone()} />
-                    <LessonPanel session={session.clone()} annotation={self.lesson_answers()} />
+                    {self.lesson_panel()}
                     {self.workspace()}
                     if !view.shows_pair() {
                         <ui::Stepper
@@ -203,7 +203,7 @@ impl App {
                     }
                     if has_nothing {
                         {broken.map_or_else(ui::welcome, |function| ui::unreadable(&function.name))}
-                    } else if view.shows_steps() {
+                    } else if view.shows_steps() || self.hides_answers() && view.step.is_some() {
                         <ui::StepLog stepping={shown.stepping.clone()} dispatch={dispatch.clone()} />
                     } else {
                         <ui::ExplanationView explanation={self.explanation()} selection={view.selection.clone()} />
@@ -226,6 +226,9 @@ impl App {
     fn pane(&self) -> Html {
         let (view, shown, dispatch) = (&self.view, &self.shown, self.dispatch.clone());
         match view.shown_pane() {
+            Pane::Findings | Pane::Rewrite if self.hides_answers() => {
+                html!(<p class="remark">{"This would give the answer away. It shows after Reveal."}</p>)
+            }
             Pane::State => {
                 html!(<ui::StatePane stepping={shown.stepping.clone()} selection={view.selection.clone()} />)
             }
@@ -296,7 +299,7 @@ impl App {
         let busy_for = |since| Some(js_sys::Date::now() - since).filter(|&time| time >= PATIENCE - 20.0);
         let is_lacking = |kind: &JobKind| match kind {
             JobKind::Explanation => !self.view.shows_pair() && !self.shown.explanation.is_complete(),
-            JobKind::Judgement | JobKind::Findings => true,
+            JobKind::Exercise | JobKind::Judgement | JobKind::Findings => true,
             JobKind::Comparison | JobKind::Verdicts => self.view.shows_pair(),
         };
         let mut halted = self
@@ -320,15 +323,6 @@ impl App {
         } else {
             Html::default()
         }
-    }
-
-    fn lesson_answers(&self) -> Option<Callback<u32, String>> {
-        let listing = (!self.shown.is_broken).then(|| self.shown.listing.clone());
-        let answer = move |line| {
-            let found = listing.iter().flat_map(|listing| &listing.answers).find(|(at, _)| *at == line);
-            found.map(|(_, answer)| answer.clone()).unwrap_or_default()
-        };
-        self.sync.is_current().then(|| answer.into())
     }
 
     fn function_text(&self) -> Option<Callback<Callback<String>>> {

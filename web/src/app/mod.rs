@@ -4,8 +4,8 @@ mod files;
 mod intent;
 mod keys;
 mod layout;
+mod lesson;
 mod paint;
-mod place;
 mod preferences;
 mod shown;
 mod sync;
@@ -18,22 +18,24 @@ use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
 use irlens_core::view::Rich;
 use irlens_core::view::{Action, Selected};
+use irlens_formats::lesson::Lesson;
 use irlens_ide::page::DIFF_WHY;
 use irlens_ide::page::Edit;
-use irlens_ide::page::{Found, tabs};
+use irlens_ide::page::{Found, Job, tabs};
 use irlens_ide::page::{Motion, Move, Pane, Range, Reply, Request, Side, View};
 use yew::prelude::*;
 
 pub use self::intent::{Dispatch, Intent};
 pub use self::keys::KEYS;
 use self::paint::Reveal;
-pub use self::place::{TRACED, to_view, unusable_fields};
 pub use self::preferences::Preferences;
 pub use self::sync::{Halt, Run};
 use crate::analyst::Analyst;
 use crate::editor::{self, Editor, HoverRequest, Scroll};
 use crate::session::{Page, Session};
 use crate::ui;
+use irlens_ide::page::place;
+pub use irlens_ide::page::place::{TRACED, to_view, unusable_fields};
 
 /// Milliseconds between steps while playing.
 const PLAY_PACE: u32 = 900;
@@ -56,6 +58,10 @@ pub struct App {
     /// The revision that the last rewrite made, and its verdict if it had one. Until another edit, a button undoes it.
     rewritten: Option<(u32, Option<Rich>)>,
     player: Option<Interval>,
+    /// The lesson that the worker has looked through for mistakes.
+    checked_lesson: Option<Rc<Lesson>>,
+    /// The last check of an edit that a lesson asks for.
+    exercise: Option<Job>,
     preferences: Preferences,
     shows_switches: bool,
     shows_uses: bool,
@@ -98,6 +104,8 @@ impl Component for App {
             reveal: None,
             rewritten: None,
             player: None,
+            checked_lesson: None,
+            exercise: None,
             preferences: Preferences::restore(),
             shows_switches: false,
             shows_uses: false,
@@ -150,7 +158,12 @@ fn new_editor(side: Side, workers: [&Analyst; 2], dispatch: &Dispatch) -> Editor
 impl App {
     fn handle(&mut self, intent: Intent) {
         match intent {
-            Intent::Tab(tab) => self.change(|view| (view.tab, view.step) = (tab, None)),
+            Intent::Tab(tab) => {
+                let step = self.hides_answers().then_some(0);
+                self.change(|view| (view.tab, view.step) = (tab, step));
+            }
+            Intent::Advance => self.advance(),
+            Intent::CheckEdit => self.check_edit(),
             Intent::AskHistory(line) => self.change(|view| {
                 (view.tab, view.step) = ("diff".into(), None);
                 view.ask_diff(DIFF_WHY, line.to_string());

@@ -109,7 +109,11 @@ impl App {
                 (start.map(|line| if line < FIRST_SCREEN { 0 } else { line }), Scroll::Start)
             }
         };
-        line.inspect(|&line| self.source.scroll_to_line(line, scroll));
+        let asked = self.asked_line().filter(|_| reveal == Reveal::Function && step.or(selection).is_none());
+        asked
+            .map(|line| (line, Scroll::Nearest))
+            .or(line.zip(Some(scroll)))
+            .inspect(|&(line, scroll)| self.source.scroll_to_line(line, scroll));
     }
 }
 

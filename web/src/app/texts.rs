@@ -12,7 +12,10 @@ impl App {
         if !is_new_text {
             view.inherit(self.view.clone());
         }
-        self.shows_switches |= !view.options(view.about()).settings.switches.is_empty();
+        // A lesson has set its switches for the reader, and needs their room.
+        self.shows_switches |=
+            !view.options(view.about()).settings.switches.is_empty() && self.session.lesson().is_none();
+        self.look_for_mistakes();
         self.start_over(view);
     }
 
@@ -34,7 +37,11 @@ impl App {
             view.forget_text();
             self.start_over(view);
         } else if side == Side::Source && !is_whole {
-            self.change(leave_steps);
+            let first = self.hides_answers().then_some(0);
+            self.change(|view| {
+                leave_steps(view);
+                view.step = view.step.or(first);
+            });
             self.make(Move::Follow(line));
         }
     }

@@ -1,14 +1,12 @@
 //! The site's lessons: those that come with this build, and those that its host has added.
 
-use irlens_formats::Place;
 use irlens_formats::lesson::{Lesson, Listed, read_catalogue};
 use irlens_formats::link::LessonSource;
-use irlens_ide::page::{refusal, tabs};
+use irlens_ide::page::place::unknown_names;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Response;
 
-use crate::app::to_view;
 use crate::site;
 
 /// Beside index.html, where a host can add files without building anything.
@@ -40,26 +38,8 @@ pub async fn load(source: &LessonSource) -> Result<(Lesson, Option<LessonSource>
     };
     let refuse = |cause: String| format!("This lesson cannot be opened. See its {cause}.");
     let lesson = Lesson::read(&markdown).map_err(|error| refuse(error.to_string()))?;
-    for stage in &lesson.stages {
-        let mut places = stage.reveal.iter().map(|reveal| &reveal.place).chain([&stage.place]);
-        places
-            .try_for_each(check_names)
-            .map_err(|cause| refuse(format!("stage “{}”: {cause}", stage.title)))?;
-    }
+    unknown_names(&lesson).first().map_or(Ok(()), |mistake| Err(refuse(mistake.to_string())))?;
     Ok((lesson, from_this_on.next()))
-}
-
-/// The page passes over names that it does not know, which would hide an author's slip.
-fn check_names(place: &Place) -> Result<(), String> {
-    if !(place.tab.is_empty() || tabs().any(|(tab, _)| tab.key == place.tab)) {
-        return Err(format!("there is no tab `{}`", place.tab));
-    }
-    let view = to_view(place.clone());
-    let refused = view.settings.switches.iter().find_map(|(key, value)| {
-        let (owner, name) = view.owner(key);
-        refusal(owner, name, value)
-    });
-    refused.map_or(Ok(()), |error| Err(error.to_string().replace("`the page` has", "there is")))
 }
 
 fn address_of(name: &str, is_built_in: bool) -> String {

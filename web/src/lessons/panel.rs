@@ -1,13 +1,16 @@
 //! The open lesson's stage: its prose, the reader's prediction, and then the analysis's answer.
 
-use irlens_formats::lesson::{MAX_BYTES, Reveal};
+use irlens_formats::lesson::{Ask, Prose, Reveal};
 use irlens_formats::link::LessonSource;
 use irlens_ide::page::Side;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
+use super::exercise::{Checking, edit_mark, prediction_mark};
 use super::prose;
+use crate::app::{Dispatch, Intent};
 use crate::session::{OpenLesson, Session, Wanted, is_embedded, use_session};
+use crate::ui::Terms;
 
 #[derive(Properties, Clone, PartialEq)]
 pub struct PanelProps {
@@ -15,22 +18,27 @@ pub struct PanelProps {
     /// Gives a line's finished annotation as plain text. `None` while the analysis is still to come.
     #[prop_or_default]
     pub annotation: Option<Callback<u32, String>>,
+    /// The line that the present step is about.
+    pub step_line: Option<u32>,
+    pub checking: Checking,
+    pub dispatch: Dispatch,
 }
 
 #[function_component]
 pub fn LessonPanel(props: &PanelProps) -> Html {
     use_session(&props.session);
     let prediction = use_state(String::new);
-    let (heading, outcome) = (use_node_ref(), use_node_ref());
+    let (heading, body, outcome) = (use_node_ref(), use_node_ref(), use_node_ref());
     let open = props.session.lesson();
 
     // The button that was pressed is gone, so the focus moves to what there is to read next.
     let shown = open.as_ref().map(|open| (open.lesson.title.clone(), open.stage, open.revealed));
-    let (targets, setter) = ((heading.clone(), outcome.clone()), prediction.setter());
+    let (targets, setter) = ((heading.clone(), outcome.clone(), body.clone()), prediction.setter());
     use_effect_with(shown, move |shown| {
         let revealed = matches!(shown, Some((_, _, true)));
         if !revealed {
             setter.set(String::new());
+            targets.2.cast::<HtmlElement>().inspect(|body| body.set_scroll_top(0));
         }
         let target = if revealed { targets.1 } else { targets.0 };
         if !is_embedded() || gloo::utils::document().has_focus().unwrap_or(false) {
@@ -40,28 +48,39 @@ pub fn LessonPanel(props: &PanelProps) -> Html {
 
     let Some(open) = open else { return Html::default() };
     let stage = open.current();
+    // The question stays in view while what leads up to it scrolls.
+    let asking = stage.reveal.as_ref().filter(|_| !open.revealed);
+    let (context, question) = stage.prose.split_at(stage.prose.len().saturating_sub(asking.is_some().into()));
     html! {
         <section class="lesson" aria-label="Lesson">
             <div class="lesson-title">
                 <h2 ref={heading} tabindex="-1">{&open.lesson.title}{" · "}<span>{&stage.title}</span></h2>
                 {navigation(&props.session, &open)}
             </div>
-            <div class="lesson-body" tabindex="0">
-                <div>{prose::render(&stage.prose)}</div>
-                {match &stage.reveal {
-                    Some(reveal) if open.revealed => html! {
-                        <div class="lesson-outcome" ref={outcome} tabindex="-1" role="group" aria-label="Answer">
-                            if !prediction.trim().is_empty() {
-                                <p>{"You predicted: "}<code>{&*prediction}</code></p>
-                            }
-                            {answers(props, reveal)}
-                            {prose::render(&reveal.prose)}
-                        </div>
-                    },
-                    Some(_) => prediction_form(&props.session, &prediction),
-                    None => Html::default(),
-                }}
+            <div class="lesson-body" tabindex="0" ref={body}>
+                {prose::render(context)}
+                <Terms text={stage.prose.iter().map(Prose::text).collect::<Vec<_>>().join(" ")} />
+                if let Some(reveal) = stage.reveal.as_ref().filter(|_| open.revealed) {
+                    <div class="lesson-outcome" ref={outcome} tabindex="-1" role="group" aria-label="Answer">
+                        if !prediction.trim().is_empty() {
+                            <p>{"You predicted: "}<code>{&*prediction}</code></p>
+                            {reveal.ask.as_ref().and_then(|ask| prediction_mark(props, ask, &prediction))}
+                        }
+                        {answers(props, reveal)}
+                        {prose::render(&reveal.prose)}
+                    </div>
+                }
             </div>
+            if let Some(reveal) = asking {
+                <div class="lesson-question" role="group" aria-label="Question" tabindex="0">
+                    {prose::render(question)}
+                    if reveal.wants_edits() {
+                        {edit_form(props, reveal, if stage.place.tab == "diff" { Side::Other } else { Side::Source })}
+                    } else {
+                        {prediction_form(&props.session, &prediction, reveal.ask.as_ref())}
+                    }
+                </div>
+            }
         </section>
     }
 }
@@ -97,7 +116,20 @@ fn navigation(session: &Session, open: &OpenLesson) -> Html {
     }
 }
 
-fn prediction_form(session: &Session, prediction: &UseStateHandle<String>) -> Html {
+fn edit_form(props: &PanelProps, reveal: &Reveal, side: Side) -> Html {
+    let session = props.session.clone();
+    html! {
+        <>
+            <div class="lesson-stages">
+                <button type="button" onclick={props.dispatch.reform(|_| Intent::CheckEdit)}>{"Check"}</button>
+                <button type="button" onclick={move |_| session.reveal()}>{"Reveal"}</button>
+            </div>
+            <div role="status" aria-label="Mark">{edit_mark(props, reveal, side)}</div>
+        </>
+    }
+}
+
+fn prediction_form(session: &Session, prediction: &UseStateHandle<String>, ask: Option<&Ask>) -> Html {
     let (session, setter) = (session.clone(), prediction.setter());
     let onsubmit = move |submit: SubmitEvent| {
         submit.prevent_default();
@@ -107,20 +139,17 @@ fn prediction_form(session: &Session, prediction: &UseStateHandle<String>) -> Ht
         move |input: InputEvent| setter.set(input.target_unchecked_into::<HtmlInputElement>().value());
     html! {
         <form class="lesson-prediction" {onsubmit}>
-            <label>{"Your prediction"}<input value={(**prediction).clone()} {oninput} autocomplete="off" spellcheck="false" /></label>
+            <label>{"Your prediction"}<input value={(**prediction).clone()} {oninput} placeholder={ask.map(Ask::hint)} autocomplete="off" spellcheck="false" /></label>
             <button type="submit">{"Reveal"}</button>
         </form>
     }
 }
 
 fn answers(props: &PanelProps, reveal: &Reveal) -> Html {
-    let Some(annotation) = &props.annotation else { return html!(<p aria-busy="true">{"Analysing…"}</p>) };
-    let text = String::from(props.session.text(Side::Source).slice(0, MAX_BYTES as u32));
-    let found: Vec<_> = (reveal.answers.iter())
-        .map(|answer| {
-            (answer, answer.find_line(&text).map(|line| annotation.emit(line as u32)).unwrap_or_default())
-        })
-        .collect();
+    let found = reveal.answers.iter().map(|answer| Some((answer, props.annotation_of(answer)?)));
+    let Some(found) = found.collect::<Option<Vec<_>>>() else {
+        return html!(<p aria-busy="true">{"Analysing…"}</p>);
+    };
     html! {
         <>
             <dl class="lesson-answers">

@@ -238,7 +238,8 @@ impl Session {
         };
         on(&window(), "popstate", |machine| {
             if !is_embedded() && asks_for_embedding(&history::fragment()) {
-                window().location().reload().ok();
+                // Reloading fires `beforeunload` at once, whose listener needs the machine too.
+                Timeout::new(0, || drop(window().location().reload())).forget();
             } else {
                 machine.arrived(history::present());
             }

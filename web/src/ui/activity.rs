@@ -22,7 +22,7 @@ pub fn job_progress(run: &Run, milliseconds: f64, dispatch: &Dispatch) -> Html {
         JobKind::Explanation => "Searching",
         JobKind::Findings => "Looking through the functions",
         JobKind::Comparison => "Counting changes",
-        JobKind::Judgement | JobKind::Verdicts => "Verifying",
+        JobKind::Exercise | JobKind::Judgement | JobKind::Verdicts => "Verifying",
     };
     let share = run.total.map(|total| (run.done, total));
     bar(doing, share, milliseconds, dispatch.reform(|_| Intent::HaltJobs(Halt::Cancelled)))

@@ -19,7 +19,7 @@ pub struct ExplanationProps {
 pub fn ExplanationView(ExplanationProps { explanation, selection }: &ExplanationProps) -> Html {
     // Another question's answer is read from its start.
     let key = explanation.title.to_string();
-    html!(<div class="prose scrolling" tabindex="0" {key}>{body(explanation, selection.as_ref())}</div>)
+    html!(<div class="prose scrolling" tabindex="0" {key}>{body(explanation, selection.as_ref())}<super::Terms text={explanation.to_string()} /></div>)
 }
 
 pub(super) fn body(explanation: &Explanation, selection: Option<&Selection>) -> Html {

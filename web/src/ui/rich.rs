@@ -56,12 +56,12 @@ fn tone_class(tone: Tone) -> AttrValue {
     }
 }
 
-pub(super) fn html(rich: &Rich, selection: Option<&Selection>) -> Html {
+pub fn html(rich: &Rich, selection: Option<&Selection>) -> Html {
     to_html(pieces(rich, selection))
 }
 
 /// A message in which backticks mark code.
-pub(super) fn message(text: &str) -> Html {
+pub fn message(text: &str) -> Html {
     html(&text.into(), None)
 }
 

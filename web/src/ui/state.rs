@@ -36,6 +36,7 @@ pub fn StatePane(StateProps { stepping, selection }: &StateProps) -> Html {
     };
     html! {
         <div class="prose scrolling state" tabindex="0" ref={pane}>
+            {stepping.climb.as_ref().map(super::lattice::climb)}
             {for stepping.tables.iter().map(table)}
         </div>
     }

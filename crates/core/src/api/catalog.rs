@@ -30,7 +30,7 @@ macro_rules! commands {
 }
 
 commands! {
-    functions: check, rename, induction, known_bits, predicates, branches, memory, gvn, findings, interpreter, promote;
+    functions: check, rename, induction, known_bits, predicates, branches, memory, gvn, groundwork, findings, interpreter, promote;
     pairs: diff, verify
 }
 

@@ -21,6 +21,13 @@ struct TreeNode {
     dfs_out: u32,
 }
 
+pub(crate) enum DominatorEvent {
+    Numbered(Block, usize),
+    /// The earliest block from which a path leads to the first through later blocks alone.
+    Semidominator(Block, Block),
+    Dominator(Block, Block),
+}
+
 /// The place just before an instruction, or at a block's end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Point {
@@ -45,8 +52,12 @@ impl Point {
 
 impl Dominators {
     pub fn of(cfg: &Cfg) -> Dominators {
+        Dominators::observed(cfg, &mut |_| ())
+    }
+
+    pub(crate) fn observed(cfg: &Cfg, observe: &mut impl FnMut(DominatorEvent)) -> Dominators {
         let order = cfg.pre_order();
-        let parents = immediate_dominators(cfg);
+        let parents = immediate_dominators(cfg, observe);
         let edges: Vec<_> = (1..order.len()).map(|place| (order[parents[place]].0, order[place].0)).collect();
         let mut tree = Dominators {
             nodes: SecondaryMap::with_capacity(cfg.block_count()),
@@ -132,11 +143,12 @@ impl Dominators {
 }
 
 /// For each place in the CFG's pre-order, the place of its immediate dominator.
-fn immediate_dominators(cfg: &Cfg) -> Vec<usize> {
+fn immediate_dominators(cfg: &Cfg, observe: &mut impl FnMut(DominatorEvent)) -> Vec<usize> {
     let order = cfg.pre_order();
     let mut place_of = vec![usize::MAX; cfg.block_count()];
     for (place, (block, _)) in order.iter().enumerate() {
         place_of[block.index()] = place;
+        observe(DominatorEvent::Numbered(*block, place));
     }
     let mut forest = Forest {
         ancestor: order.iter().map(|&(_, parent)| parent as usize).collect(),
@@ -163,12 +175,14 @@ fn immediate_dominators(cfg: &Cfg) -> Vec<usize> {
                 forest.semi[place] = forest.semi[place].min(forest.semi[least]);
             }
         }
+        observe(DominatorEvent::Semidominator(order[place].0, order[forest.semi[place]].0));
         next_in_bucket[place] = std::mem::replace(&mut bucket[forest.semi[place]], place);
     }
     for place in 1..order.len() {
         if dominator[place] != forest.semi[place] {
             dominator[place] = dominator[dominator[place]];
         }
+        observe(DominatorEvent::Dominator(order[place].0, order[dominator[place]].0));
     }
     dominator
 }

@@ -38,6 +38,16 @@ pub struct LoopData {
     nest: Range<u32>,
 }
 
+pub(crate) enum LoopEvent {
+    BackEdge(Block, Block),
+    Irreducible(Block, Block),
+    /// A block that heads an inner loop brings all of that loop.
+    Member {
+        block: Block,
+        header: Block,
+    },
+}
+
 pub struct Loops {
     loops: PrimaryMap<Loop, LoopData>,
     innermost: SecondaryMap<Block, Option<Loop>>,
@@ -46,6 +56,10 @@ pub struct Loops {
 
 impl Loops {
     pub fn of(cfg: &Cfg, dominators: &Dominators) -> Loops {
+        Loops::observed(cfg, dominators, &mut |_| ())
+    }
+
+    pub(crate) fn observed(cfg: &Cfg, dominators: &Dominators, observe: &mut impl FnMut(LoopEvent)) -> Loops {
         let edges = cfg
             .reverse_post_order()
             .iter()
@@ -53,12 +67,14 @@ impl Loops {
         let (back_edges, irreducible_edges): (Vec<_>, Vec<_>) = edges
             .filter(|&(from, to)| cfg.is_retreating(from, to))
             .partition(|&(from, to)| dominators.dominates(to, from));
+        back_edges.iter().for_each(|&(from, to)| observe(LoopEvent::BackEdge(from, to)));
+        irreducible_edges.iter().for_each(|&(from, to)| observe(LoopEvent::Irreducible(from, to)));
         let mut forest =
             Loops { loops: PrimaryMap::new(), innermost: SecondaryMap::new(), irreducible_edges };
         if !back_edges.is_empty() {
             let by_header: Vec<_> = back_edges.iter().map(|&(latch, header)| (header, latch)).collect();
             let latches = Lists::new(cfg.block_count(), &by_header);
-            forest.build(cfg, &latches, &enclosing_headers(cfg, &latches));
+            forest.build(cfg, &latches, &enclosing_headers(cfg, &latches, observe));
             forest.find_ways_in_and_out(cfg);
         }
         forest
@@ -160,7 +176,11 @@ impl Loops {
 }
 
 /// For each block, the header of the innermost loop that holds it and that it does not head.
-fn enclosing_headers(cfg: &Cfg, latches: &Lists<Block, Block>) -> SecondaryMap<Block, Option<Block>> {
+fn enclosing_headers(
+    cfg: &Cfg,
+    latches: &Lists<Block, Block>,
+    observe: &mut impl FnMut(LoopEvent),
+) -> SecondaryMap<Block, Option<Block>> {
     let mut enclosing = SecondaryMap::with_capacity(cfg.block_count());
     // A finished loop counts as its header alone, so that outer loops do not walk it again.
     let mut merged_into: Vec<Block> = (0..cfg.block_count()).map(Block::new).collect();
@@ -175,6 +195,7 @@ fn enclosing_headers(cfg: &Cfg, latches: &Lists<Block, Block>) -> SecondaryMap<B
             }
             if block != header && cfg.is_reachable(block) {
                 enclosing[block] = Some(header);
+                observe(LoopEvent::Member { block, header });
                 merged_into[block.index()] = header;
                 waiting.extend(cfg.predecessors(block));
             }

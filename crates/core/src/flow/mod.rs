@@ -17,8 +17,10 @@ mod validity;
 
 pub(crate) use self::cfg::Cfg;
 pub use self::control::ControlFlow;
+pub(crate) use self::dominators::DominatorEvent;
 pub(crate) use self::dominators::{Dominators, Point};
 pub(crate) use self::lists::Lists;
+pub(crate) use self::loops::LoopEvent;
 pub(crate) use self::loops::{Loop, Loops};
 pub(crate) use self::omissions::results_of_omitted_code;
 pub(crate) use self::ssa::SsaBuilder;

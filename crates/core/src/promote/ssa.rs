@@ -11,6 +11,9 @@ use crate::report::Sink;
 /// How often the PHIs are gone through for those that merge only one value.
 const ROUNDS: usize = 8;
 
+/// A step shows what so many slots hold.
+const MOST_SHOWN: usize = 16;
+
 /// What a slot holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Held {
@@ -33,11 +36,30 @@ pub struct Phi {
 }
 
 pub enum Event {
-    Judged { slot: usize },
-    Placed { phi: usize },
-    Stored { slot: usize, store: Inst, held: Held },
-    Loaded { slot: usize, load: Value, held: Held },
-    Dropped { phi: usize },
+    Judged {
+        slot: usize,
+    },
+    Placed {
+        phi: usize,
+    },
+    /// With what the first few slots hold there.
+    Entered {
+        block: Block,
+        holdings: Vec<(usize, Held)>,
+    },
+    Stored {
+        slot: usize,
+        store: Inst,
+        held: Held,
+    },
+    Loaded {
+        slot: usize,
+        load: Value,
+        held: Held,
+    },
+    Dropped {
+        phi: usize,
+    },
 }
 
 #[derive(Default)]
@@ -122,6 +144,11 @@ impl Ssa {
         for block in builder.blocks() {
             builder.enter(block);
             phis_of[block].iter().for_each(|&phi| builder.define(self.phis[phi].slot, Held::Phi(phi)));
+            let promoted = (0..slots.len()).filter(|&slot| slots[slot].refusal.is_none()).take(MOST_SHOWN);
+            sink.emit(|| Event::Entered {
+                block,
+                holdings: promoted.map(|slot| (slot, *builder.reaching(slot))).collect(),
+            });
             for inst in function.insts_of(block) {
                 match accesses[inst] {
                     // Unreachable code may use a value before defining it, so its stores are not followed.

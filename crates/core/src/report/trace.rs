@@ -4,7 +4,7 @@
 //! that analysis turns each into a [`Step`]: a sentence, and changes of state that can be replayed.
 
 use super::Place;
-use crate::view::Rich;
+use crate::view::{Rich, Rung};
 
 /// A trace keeps this many steps.
 pub(crate) const MOST_STEPS: usize = 50_000;
@@ -73,6 +73,8 @@ pub struct Step {
     /// What it read, lit up beside the current line.
     pub inputs: Vec<Place>,
     pub changes: Vec<Change>,
+    /// If it moves the value at the current line within a lattice.
+    pub rung: Option<Box<Rung>>,
 }
 
 pub enum Change {

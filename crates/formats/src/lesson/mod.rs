@@ -1,16 +1,19 @@
 //! Lessons: one Markdown file each, in stages that ask for a prediction and then reveal the answer.
 
 mod catalogue;
+mod marking;
 mod prose;
 mod read;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 pub use catalogue::{Listed, read_catalogue};
+pub use marking::{Ask, Mark};
 pub use prose::{Prose, Style};
 pub use read::is_lesson;
 
@@ -31,16 +34,41 @@ pub struct Stage {
     pub title: String,
     pub code: Code,
     pub place: Place,
+    pub lines: Lines,
     /// Ends in the question, if there is something to reveal.
     pub prose: Vec<Prose>,
     pub reveal: Option<Reveal>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The line of the file, from 1, on which each name of a block is set.
+pub type Lines = BTreeMap<String, usize>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reveal {
     pub place: Place,
+    pub lines: Lines,
     pub answers: Vec<Answer>,
+    pub ask: Option<Ask>,
+    /// What the reader is to make true by editing, while the code keeps its meaning.
+    pub goals: Vec<Answer>,
+    /// What the edited text must still contain.
+    pub kept: Vec<String>,
     pub prose: Vec<Prose>,
+}
+
+impl Reveal {
+    /// What the question is mostly about.
+    pub fn subject(&self) -> Option<&Answer> {
+        self.ask.as_ref().and_then(Ask::line).or(self.goals.first()).or(self.answers.first())
+    }
+
+    pub fn wants_edits(&self) -> bool {
+        !self.goals.is_empty() || !self.kept.is_empty()
+    }
+}
+
+fn packed(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 /// A line whose annotation answers the question. The lesson only points; the analysis answers.
@@ -66,7 +94,6 @@ impl Answer {
 
     /// Spaces do not count, since annotations group bits and digits for the eye.
     pub fn agrees_with(&self, annotation: &str) -> bool {
-        let packed = |text: &str| text.split_whitespace().collect::<String>();
         self.expected.as_deref().is_none_or(|expected| packed(annotation).contains(&packed(expected)))
     }
 }
@@ -88,5 +115,6 @@ impl std::error::Error for LessonError {}
 
 /// Whether `name` can be a lesson's file name, and so cannot lead out of the lessons' folder.
 pub fn is_name(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || "-_".contains(character))
+    let is_allowed = |character: char| character.is_alphanumeric() || "-_".contains(character);
+    name.split('.').all(|part| !part.is_empty() && part.chars().all(is_allowed))
 }

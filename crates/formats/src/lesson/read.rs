@@ -1,14 +1,16 @@
 //! From Markdown's blocks to stages.
 
 use super::prose::{self, Prose, Style};
-use super::{Answer, Lesson, LessonError, MAX_BYTES, MAX_STAGES, Reveal, Stage};
+use super::{Answer, Ask, Lesson, LessonError, Lines, MAX_BYTES, MAX_STAGES, Reveal, Stage};
 use crate::Place;
 
 const VERSION: &str = "1";
 
 /// Tells a lesson from code that merely stands in Markdown's fences.
 pub fn is_lesson(text: &str) -> bool {
-    let fences = text.lines().filter_map(|line| line.strip_prefix("```"));
+    let fences = text
+        .lines()
+        .filter_map(|line| line.trim_start().strip_prefix("```").or(line.trim_start().strip_prefix("~~~")));
     text.len() <= MAX_BYTES && fences.filter_map(role).any(|role| role == Role::Source)
 }
 
@@ -22,7 +24,7 @@ enum Role {
 }
 
 fn role(fence_words: &str) -> Option<Role> {
-    match fence_words.split_whitespace().last()? {
+    match &*fence_words.trim_start_matches(['`', '~']).split_whitespace().last()?.to_lowercase() {
         "source" => Some(Role::Source),
         "compare" => Some(Role::Compare),
         "view" => Some(Role::View),
@@ -54,13 +56,19 @@ impl Lesson {
         }
         let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let mut reader = Reader::default();
-        for (offset, block) in prose::blocks(&markdown) {
-            reader.add(block).map_err(|(below, message)| LessonError {
-                line: markdown[..offset].matches('\n').count() + 1 + below,
-                message,
-            })?;
+        let (front_matter, body) = markdown.split_at(front_matter_length(&markdown));
+        let (mut line, mut counted) = (1 + front_matter.matches('\n').count(), 0);
+        for (offset, block) in prose::blocks(body) {
+            (line, counted) = (line + body[counted..offset].matches('\n').count(), offset);
+            reader
+                .add(block, line)
+                .map_err(|(below, message)| LessonError { line: line + below, message })?;
         }
-        match (reader.title, reader.stages.first()) {
+        let title = front_matter.lines().find_map(|line| line.strip_prefix("title:"));
+        match (
+            reader.title.or(title.map(|title| title.trim().trim_matches(['"', '\'']).to_owned())),
+            reader.stages.first(),
+        ) {
             (None, _) => Err(at_start("a lesson starts with its title, as in `# Known bits`")),
             (_, None) => Err(at_start("a lesson needs a stage, which starts with a `## ` heading")),
             (_, Some(first)) if first.code.source.is_empty() => {
@@ -71,14 +79,22 @@ impl Lesson {
     }
 }
 
+/// Site generators keep their settings at a file's start, between two lines of dashes.
+fn front_matter_length(markdown: &str) -> usize {
+    markdown
+        .strip_prefix("---\n")
+        .and_then(|rest| rest.find("\n---\n"))
+        .map_or(0, |end| end + "---\n\n---\n".len())
+}
+
 impl Reader {
-    fn add(&mut self, block: Prose) -> Result<(), Fault> {
+    fn add(&mut self, block: Prose, line: usize) -> Result<(), Fault> {
         match &block {
             Prose::Styled(Style::Heading(1), _) if self.title.is_none() => self.title = Some(block.text()),
             Prose::Styled(Style::Heading(2), _) => self.start_stage(block.text())?,
             Prose::Styled(Style::CodeBlock(words), _) if let Some(role) = role(words) => {
                 match self.stages.last_mut() {
-                    Some(stage) => add_fenced(stage, role, block.text())?,
+                    Some(stage) => add_fenced(stage, role, block.text(), line)?,
                     None => return fault("this block belongs in a stage, below a `## ` heading"),
                 }
             }
@@ -106,42 +122,83 @@ impl Reader {
     }
 }
 
-fn add_fenced(stage: &mut Stage, role: Role, text: String) -> Result<(), Fault> {
+fn add_fenced(stage: &mut Stage, role: Role, text: String, line: usize) -> Result<(), Fault> {
     if stage.reveal.is_some() {
         return fault("only prose may follow a stage's `reveal` block: start a new stage with `## `");
     }
     match role {
         Role::Source => stage.code.source = text,
         Role::Compare => stage.code.other = text,
-        Role::View => each_setting(&text, |key, value| set(&mut stage.place, key, value))?,
+        Role::View => {
+            stage.lines.extend(each_setting(&text, line, |key, value| set(&mut stage.place, key, value))?)
+        }
         Role::Reveal => {
-            let place = Place { step: None, ..stage.place.clone() };
-            let mut reveal = Reveal { place, answers: Vec::new(), prose: Vec::new() };
-            each_setting(&text, |key, value| match key {
-                "answer" => read_answer(value, &stage.code.source).map(|answer| reveal.answers.push(answer)),
-                _ => set(&mut reveal.place, key, value),
+            let (mut reveal, source) = (
+                Reveal { place: Place { step: None, ..stage.place.clone() }, ..Reveal::default() },
+                &stage.code.source,
+            );
+            reveal.lines = each_setting(&text, line, |key, value| {
+                match key {
+                    "answer" => reveal.answers.push(read_answer(value, source)?),
+                    "goal" if value.contains("=>") => reveal.goals.push(read_answer(value, source)?),
+                    "goal" => return Err(
+                        "a goal names a line and what its annotation is to contain, as in `%b => redundant`"
+                            .into(),
+                    ),
+                    "keep" => reveal.kept.push(value.to_owned()),
+                    "ask" => reveal.ask = Some(read_ask(value, source)?),
+                    _ => set(&mut reveal.place, key, value)?,
+                }
+                Ok(())
             })?;
+            if reveal.ask == Some(Ask::Step) {
+                let before = stage
+                    .place
+                    .step
+                    .ok_or((0, "`ask: step` needs a `step` in the stage's `view` block".to_owned()))?;
+                reveal.place.step = Some(before.saturating_add(1));
+            }
             stage.reveal = Some(reveal);
         }
     }
     Ok(())
 }
 
-fn each_setting(text: &str, mut apply: impl FnMut(&str, &str) -> Result<(), String>) -> Result<(), Fault> {
-    for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-        let setting = line.split_once(':').ok_or_else(|| "expected `name: value`".to_owned());
-        setting
-            .and_then(|(key, value)| apply(key.trim(), value.trim()))
-            .map_err(|message| (index + 1, message))?;
+/// `fence` is the line on which the block opens.
+fn each_setting(
+    text: &str,
+    fence: usize,
+    mut apply: impl FnMut(&str, &str) -> Result<(), String>,
+) -> Result<Lines, Fault> {
+    let mut lines = Lines::new();
+    for (below, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let (key, value) = line.split_once(':').ok_or((below, "expected `name: value`".to_owned()))?;
+        let key = key.trim().to_lowercase();
+        apply(&key, value.trim()).map_err(|message| (below, message))?;
+        lines.entry(key).or_insert(fence + below);
     }
-    Ok(())
+    Ok(lines)
+}
+
+fn read_ask(value: &str, source: &str) -> Result<Ask, String> {
+    match value.split_once(' ').unwrap_or((value, "")) {
+        ("bits", line) => read_answer(line, source).map(Ask::Bits),
+        ("trips", line) => read_answer(line, source).map(Ask::Trips),
+        ("clobber", line) => read_answer(line, source).map(Ask::Clobber),
+        ("check", line) => read_answer(line, source).map(Ask::Check),
+        ("step", "") => Ok(Ask::Step),
+        _ => {
+            Err("`ask` takes `step`, or `bits`, `trips`, `clobber` or `check` with the start of a line"
+                .into())
+        }
+    }
 }
 
 fn set(place: &mut Place, key: &str, value: &str) -> Result<(), String> {
     match key {
         "version" if value == VERSION => {}
         "version" => return Err(format!("this lesson is of version {value}, which needs a newer IR Lens")),
-        "answer" => return Err("an answer belongs in a `reveal` block".into()),
+        "answer" | "ask" | "goal" | "keep" => return Err(format!("`{key}` belongs in a `reveal` block")),
         "step" | "copy" if value.parse::<u32>().is_err() => return Err(format!("`{key}` takes a number")),
         "function" => place.function = Some(value.trim_start_matches('@').to_owned()),
         _ if place.set(key, value) => {}

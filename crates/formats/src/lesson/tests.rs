@@ -132,3 +132,43 @@ fn a_catalogue_lists_links_under_their_topics() {
         listed.iter().map(|lesson| (&*lesson.topic, &*lesson.title, &*lesson.name)).collect();
     assert_eq!(listed, [("", "One", "one"), ("Loops", "Two", "two")]);
 }
+
+#[test]
+fn markdown_as_other_tools_write_it_is_the_same_lesson() {
+    let plain = Lesson::read(LESSON).unwrap();
+    for text in
+        [LESSON.replace("```reveal", "```Reveal").replace("select:", "Select:"), LESSON.replace("```", "~~~")]
+    {
+        assert!(is_lesson(&text));
+        assert_eq!(Lesson::read(&text).as_ref(), Ok(&plain));
+    }
+    let fronted = Lesson::read(&LESSON.replace("# Shifts", "---\ntitle: \"Shifts\"\nweek: 3\n---")).unwrap();
+    assert_eq!((&fronted.title, &fronted.stages[0].prose), (&plain.title, &plain.stages[0].prose));
+    assert_eq!(fronted.stages[0].lines["step"], plain.stages[0].lines["step"] + 3);
+    assert_eq!(
+        read_catalogue("- [One](week3.1.md \"The first\")\n- [Two](..md)")
+            .into_iter()
+            .map(|it| it.name)
+            .collect::<Vec<_>>(),
+        ["week3.1"]
+    );
+}
+
+#[test]
+fn predictions_are_marked_against_the_annotation() {
+    let line = || Answer { line: "%x".into(), expected: None };
+    for (ask, text, right, wrong) in [
+        (Ask::Bits(line()), "000???00 0 to 24", "000? ??00", "0000 ??00"),
+        (Ask::Trips(line()), "loop: 174 trips", "174 trips", "17"),
+        (Ask::Clobber(line()), "#3  MemoryUse(liveOnEntry)", "LiveOnEntry", "3"),
+        (Ask::Check(line()), "never", "Never.", "always"),
+        (Ask::Step, "body:  ; preds = %head", "%body", "%head"),
+    ] {
+        assert_eq!(
+            [right, wrong, ""].map(|it| ask.mark(it, text).unwrap().is_right),
+            [true, false, false],
+            "{text}"
+        );
+    }
+    assert_eq!(Ask::Bits(line()).mark("0000 ??00", "000???00").unwrap().bit, Some(4));
+}

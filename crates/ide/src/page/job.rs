@@ -18,6 +18,8 @@ pub struct Job {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum JobKind {
+    /// Whether a reader's edit has kept the meaning of a lesson's code.
+    Exercise,
     /// What the selection's explanation has deferred.
     Explanation,
     /// Whether the rewrite on show is right: the Diff tab's open pair, that of the Rewrite pane, or the chosen finding's.

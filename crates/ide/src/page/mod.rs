@@ -4,6 +4,7 @@
 mod graph;
 mod job;
 mod names;
+pub mod place;
 mod request;
 mod scene;
 mod settings;

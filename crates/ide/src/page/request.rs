@@ -3,6 +3,7 @@
 
 use irlens_core::view::Section;
 use irlens_core::view::{Explanation, Position, Range, Selection};
+use irlens_formats::lesson::Lesson;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Part, Scene, View};
@@ -33,6 +34,8 @@ pub enum Request {
     Rewrite(Box<View>, String),
     /// With what jobs have found of the explanation or the verdict on show.
     Export(Box<View>, Export, Vec<Section>),
+    /// What is wrong with a lesson.
+    Lesson(Box<Lesson>),
     /// The next part of a job, of which this many items are done.
     Job(Box<Job>, u32),
 }
@@ -124,6 +127,7 @@ pub enum Reply {
     Definition(Option<Range>),
     Edits(Result<Vec<Edit>, String>),
     Text(Result<String, String>),
+    Mistakes(Vec<String>),
     Part(Part),
 }
 

@@ -1,7 +1,7 @@
 //! What there is to show for a [`View`]. Lines count from 0 in the whole text.
 
 use irlens_core::view::Touch;
-use irlens_core::view::{DiffPair, Explanation, PairDiff, Position, Range, Rich, Selected};
+use irlens_core::view::{DiffPair, Explanation, PairDiff, Position, Range, Rich, Rung, Selected};
 use irlens_core::{Language, Severity};
 use serde::{Deserialize, Serialize};
 
@@ -201,6 +201,8 @@ pub struct Stepping {
     pub input_blocks: Vec<String>,
     /// Empty unless the State pane is open.
     pub tables: Vec<StateTable>,
+    /// A loop's PHI, and its way up its lattice so far. Only while the State pane is open.
+    pub climb: Option<(Rich, Vec<Rung>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -27,6 +27,8 @@ pub struct View {
     /// None until the user chooses.
     pub pane: Option<Pane>,
     pub sources: Sources,
+    /// Only for an exercise's job: the text whose meaning the edited one must keep.
+    pub original: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

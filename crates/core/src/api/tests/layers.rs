@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// A module may import only those before it. docs/architecture.md draws the same order.
 const LAYERS: &str = "view source operation solver domain target flow meaning context rewrite report analysis interpreter \
-                      rename predicates promote induction known_bits memory branches gvn check findings diff verify api";
+                      rename predicates promote groundwork induction known_bits memory branches gvn check findings diff verify api";
 
 fn check_imports(path: &Path, allowed: &[&str]) -> usize {
     let name = path.file_stem().unwrap().to_str().unwrap();

@@ -19,6 +19,7 @@ struct Facts {
     known_bits: known_bits::show::json::BitFacts,
     predicates: predicates::show::json::PredicateFacts,
     branches: branches::show::json::BranchFacts,
+    flow: crate::groundwork::json::FlowFacts,
     findings: crate::findings::json::FindingFacts,
     memory_ssa: memory::show::json::MemoryFacts,
     gvn: gvn::show::json::NumberFacts,

@@ -278,7 +278,10 @@ impl<'a> Branches<'a> {
         let mut explanation =
             Explanation::new(rich![cx.block(block), if is_live { " may be reached" } else { " is dead" }]);
         if place != block.into() {
-            explanation.paragraph("What is selected is no check. A check is a compare of integers or pointers, or an overflow flag.");
+            explanation.paragraph(rich![
+                cx.piece(place),
+                " is no check. A check is a compare of integers or pointers, or an overflow flag."
+            ]);
         }
         if !is_live && cx.cfg().predecessors(block).is_empty() {
             explanation.paragraph("No edge leads to it.");

@@ -11,7 +11,7 @@ use crate::meaning::{Op, Term};
 use crate::report::Place;
 use crate::report::{Change, Step, TableHeading};
 use crate::rich;
-use crate::view::Rich;
+use crate::view::{Rich, Rung};
 
 pub(crate) const CYCLE_TABLE: TableHeading =
     TableHeading { title: "The cycle's PHIs", columns: &["value", "facts", "last changed"] };
@@ -103,7 +103,17 @@ impl FixedPoint<'_> {
         let step = step.annotate(value, show::facts(facts));
         let is_in_cycle = !matches!(phase, Phase::Once) || self.graph.is_loop_phi(origin);
         match self.cx.meaning()[term].op {
-            Op::Phi(_) if is_in_cycle => step.change(self.phi_row(term, facts, &when)),
+            Op::Phi(_) if is_in_cycle => {
+                let width = self.cx.meaning()[term].width();
+                let rung = Rung {
+                    height: facts.as_ref().map_or(0, |facts| 1 + width - facts.bits.known().count_ones()),
+                    top: 1 + width,
+                    when: when.clone(),
+                    is_widened: matches!(phase, Phase::Widened(_)),
+                    facts: show::facts(facts),
+                };
+                Step { rung: Some(rung.into()), ..step.change(self.phi_row(term, facts, &when)) }
+            }
             _ => step,
         }
     }

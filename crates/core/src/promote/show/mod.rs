@@ -6,10 +6,15 @@ use super::Promotion;
 use super::slots::{Refusal, Slot};
 use super::ssa::{self, Event, Held, Ssa};
 use crate::analysis::Analysis;
-use crate::report::{Annotation, Focus, Place, Sink, Step, Trace, to_json};
+use crate::report::{Annotation, Change, Focus, Place, Sink, Step, TableHeading, Trace, to_json};
 use crate::rewrite::Edit;
 use crate::rich;
 use crate::view::{Explanation, Piece, Rich, Tone, counted};
+
+const TABLES: &[TableHeading] = &[
+    TableHeading { title: "PHIs", columns: &["slot", "block"] },
+    TableHeading { title: "Reaching definitions", columns: &["slot", "holds"] },
+];
 
 impl Promotion<'_> {
     fn refusal(&self, refusal: Refusal) -> Rich {
@@ -47,7 +52,18 @@ impl Promotion<'_> {
 
     fn narrate(&self, event: Event) -> Step {
         let name = |slot: usize| self.cx.value(self.slots[slot].address);
+        let holding = |slot: usize, held| Change::Put {
+            table: 1,
+            key: slot as u64,
+            cells: vec![name(slot).into(), self.held(held)],
+        };
         match event {
+            Event::Entered { block, holdings } => {
+                let sentence =
+                    rich!["Renaming goes down the dominator tree into ", self.cx.block(block), "."];
+                let step = Step::new(sentence).at(block).change(Change::Clear { table: 1 });
+                holdings.into_iter().fold(step, |step, (slot, held)| step.change(holding(slot, held)))
+            }
             Event::Judged { slot } => {
                 let (address, verdict) = (self.slots[slot].address, self.verdict(&self.slots[slot]));
                 Step::new(rich![name(slot), " ", verdict.clone(), "."]).at(address).annotate(address, verdict)
@@ -59,12 +75,19 @@ impl Promotion<'_> {
                     name(slot),
                     " meet in ",
                     self.cx.block(block),
-                    ", which gets a PHI."
+                    ", which is in their iterated dominance frontier and gets a PHI."
                 ])
                 .at(block)
+                .change(Change::Put {
+                    table: 0,
+                    key: phi as u64,
+                    cells: vec![name(slot).into(), self.cx.block(block).into()],
+                })
             }
             Event::Stored { slot, store, held } => {
-                Step::new(rich![name(slot), " now holds ", self.held(held), "."]).at(store)
+                Step::new(rich![name(slot), " now holds ", self.held(held), "."])
+                    .at(store)
+                    .change(holding(slot, held))
             }
             Event::Loaded { slot, load, held } => {
                 let sentence =
@@ -76,7 +99,9 @@ impl Promotion<'_> {
                 let reason = data
                     .same_as
                     .map_or("no load reads it".into(), |same| rich!["it merges only ", self.held(same)]);
-                Step::new(rich!["Drop ", self.held(Held::Phi(phi)), ": ", reason, "."]).at(data.block)
+                Step::new(rich!["Drop ", self.held(Held::Phi(phi)), ": ", reason, "."])
+                    .at(data.block)
+                    .change(Change::Remove { table: 0, key: phi as u64 })
             }
         }
     }
@@ -90,7 +115,10 @@ impl Analysis for Promotion<'_> {
     fn annotations(&self) -> Vec<Annotation> {
         let verdicts = self.slots.iter().map(|slot| (slot.address.into(), self.verdict(slot)));
         let load = |value| Some((Place::Value(value), rich!["is ", self.held(self.ssa.loaded(value)?)]));
-        verdicts.chain(self.cx.function().values.keys().filter_map(load)).collect()
+        let needed = self.ssa.phis.iter().filter(|phi| phi.is_needed());
+        let phis = needed
+            .map(|phi| (phi.block.into(), rich!["PHI for ", self.cx.value(self.slots[phi.slot].address)]));
+        verdicts.chain(phis).chain(self.cx.function().values.keys().filter_map(load)).collect()
     }
 
     fn summary(&self) -> Explanation {
@@ -134,7 +162,7 @@ impl Analysis for Promotion<'_> {
     fn trace(&self, _: Option<Focus>) -> Trace {
         let mut sink = Sink::listening();
         Ssa::build(self.cx, &self.slots, &mut sink);
-        sink.narrate(&[], |event| self.narrate(event))
+        sink.narrate(TABLES, |event| self.narrate(event))
     }
 
     fn edits(&self) -> Vec<Edit> {

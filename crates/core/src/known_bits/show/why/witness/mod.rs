@@ -195,10 +195,11 @@ impl Search<'_> {
             skips_calls: false,
             stop: Stop { at: self.place, count: run.count },
         };
-        let button = run
-            .is_repeatable
-            .then(|| rich![" ", Piece::button("Run", replay.action(self.cx))])
-            .unwrap_or_default();
+        let button = if run.is_repeatable {
+            rich![" ", Piece::button("Run", replay.action(self.cx))]
+        } else {
+            Rich::default()
+        };
         vec![
             format!("{digit} in").into(),
             rich![self.cx.value(self.value), " = ", Piece::code(&run.values[0])],

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use irlens_core::Mode;
 use irlens_core::view::{Selection, Settings};
-use irlens_formats::link;
-use irlens_ide::page::{FunctionName, Pane, View, tabs};
+use irlens_formats::lesson::{Lesson, LessonError, Lines, Stage};
+use irlens_formats::{Place, link};
 
-use crate::session::Place;
+use super::{FunctionName, Pane, View, refusal, tabs};
 
 /// What a view has besides its switches goes under these names among them.
 pub const MODE: &str = "mode";
@@ -31,6 +31,7 @@ pub fn to_view(Place { function, copy, tab, mut switches, selection, step, pane,
         traced,
         pane: pane.as_deref().and_then(parse_pane),
         sources,
+        original: None,
     };
     view.settings.switches = switches.into_iter().map(|(name, value)| (view.key(&name), value)).collect();
     view
@@ -91,4 +92,33 @@ fn parse_pane(word: &str) -> Option<Pane> {
 
 pub fn parse_mode(word: &str) -> Mode {
     if word == "llvm" { Mode::Llvm } else { Mode::Precise }
+}
+
+/// Each place of a lesson, with its stage and the lines that set it.
+pub fn places(lesson: &Lesson) -> impl Iterator<Item = (&Stage, &Place, &Lines)> {
+    lesson.stages.iter().flat_map(|stage| {
+        let revealed = stage.reveal.iter().map(move |reveal| (stage, &reveal.place, &reveal.lines));
+        [(stage, &stage.place, &stage.lines)].into_iter().chain(revealed)
+    })
+}
+
+/// The tabs, panes and switches that a lesson names and the page lacks. The page would pass over them, and hide the slip.
+pub fn unknown_names(lesson: &Lesson) -> Vec<LessonError> {
+    let mut mistakes = Vec::new();
+    for (_, place, lines) in places(lesson) {
+        let view = to_view(place.clone());
+        let mistake = |key: &str| match key {
+            "tab" => (!is_tab(&place.tab)).then(|| format!("there is no tab `{}`", place.tab)),
+            "pane" => (!view.panes().any(|pane| Some(pane) == view.pane))
+                .then(|| format!("this tab has no pane `{}`", place.pane.as_deref().unwrap_or_default())),
+            _ => {
+                let ((owner, name), value) = (view.owner(key), view.settings.switches.get(&view.key(key))?);
+                Some(refusal(owner, name, value)?.to_string().replace("`the page` has", "there is"))
+            }
+        };
+        mistakes.extend(
+            lines.iter().filter_map(|(key, &line)| Some(LessonError { line, message: mistake(key)? })),
+        );
+    }
+    mistakes
 }
