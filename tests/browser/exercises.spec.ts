@@ -118,8 +118,8 @@ for (const [name, width, height, more] of [
       const lines = source(page).locator(".cm-line", { hasText: pattern });
       const isSeen = (all) =>
         all.some((line) => {
-          const { left, top, bottom } = line.getBoundingClientRect();
-          return line.contains(document.elementFromPoint(left + 30, (top + bottom) / 2));
+          const { left, top } = line.getBoundingClientRect();
+          return line.contains(document.elementFromPoint(left + 30, top + 8));
         });
       await expect.poll(() => lines.evaluateAll(isSeen), stage.link).toBe(true);
     }
@@ -128,6 +128,7 @@ for (const [name, width, height, more] of [
 
 test("Page Down steps, reveals and goes on, and the keyboard does the rest", async ({ page }) => {
   await visit(page, "./#lesson=bits-three-states");
+  await expect(sentence(page)).toContainText("Before the first step");
   await settled(page);
   await page.keyboard.press("PageDown");
   await expect(sentence(page)).toContainText("%");

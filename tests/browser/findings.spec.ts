@@ -28,7 +28,7 @@ test("rustc's binary search has a finding, whose explanation is the invariant", 
   await expect(source(page).locator(".dead-code", { hasText: "unreachable" })).toBeVisible();
   await choose(page, "Graph");
   await expect(pane(page, "Graph").locator(".node.is-dead")).toHaveCount(1);
-  await expect(pane(page, "Graph").locator(".edge.is-dead")).toHaveCount(1);
+  await expect(pane(page, "Graph").locator(".edge.is-dead:not(.is-near)")).toHaveCount(1);
 });
 
 test("a finding in another function is opened, judged, applied and undone", async ({ page }) => {

@@ -455,5 +455,13 @@ fn check_takes_a_lesson_and_names_each_mistake() {
     let stages = "## One\n```view\npane: grahp\nselect: %high\nstep: 99\n```\n```reveal\nanswer: %low => 1111\nask: trips %low\n```\n## Two\n```view\nfunction: even\n```\n";
     let lesson = format!("# Slips\n## Code\n```llvm source\n{TWO_FUNCTIONS}```\n{stages}");
     std::fs::write(Path::new(SCRATCH).join("week3.1.md"), lesson).unwrap();
-    expect![[""]].assert_eq(&irlens("check week3.1.md", ""));
+    expect![[r#"
+        error: week3.1.md:15: this tab has no pane `grahp`
+        error: week3.1.md:16: @low has no `%high`
+        error: week3.1.md:17: there is no step 99, since the analysis takes 2 steps
+        error: week3.1.md:20: the analysis says `0000????` of `%low`
+        error: week3.1.md:21: this tab says `0000????` of `%low`, which does not answer that
+        error: week3.1.md:25: this stage's code has no function @even
+        exit 1"#]]
+    .assert_eq(&irlens("check week3.1.md", ""));
 }

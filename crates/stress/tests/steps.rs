@@ -190,7 +190,11 @@ impl Frame<'_> {
         };
         let told = Rich::join(self.fresh_rows().chain([self.sentence.clone()]), " ");
         let is_here = |name: &str| {
-            line.contains(name.trim_start_matches('%')) || self.stepping.block.as_deref() == Some(name)
+            // After allocation, a value is its register and a suffix. One that enters a block stands at the label.
+            let register = name.split('@').next().filter(|_| name.starts_with('$'));
+            register.is_some_and(|it| line.contains(it) || line.ends_with(':'))
+                || line.contains(name.trim_start_matches('%'))
+                || self.stepping.block.as_deref() == Some(name)
         };
         let is_elsewhere = names(&told).next().is_some() && !names(&told).any(is_here);
         is_elsewhere.then(|| format!("`{line}` is lit")).into_iter().collect()

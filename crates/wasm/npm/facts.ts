@@ -112,7 +112,7 @@ export type Ending = "returned" | "undefined" | "limit" | "stopped" | "stuck";
  * What each command says of one function. Values and blocks are spelled as in the text, an instruction is
  * its index from 0, and a number that may be large is a string of decimal digits.
  */
-export type Facts = { check: CheckFacts, rename: NameFacts, loops: LoopFacts, "known-bits": BitFacts, predicates: PredicateFacts, branches: BranchFacts, findings: FindingFacts, "memory-ssa": MemoryFacts, gvn: NumberFacts, run: RunFacts, promote: SlotFacts, };
+export type Facts = { check: CheckFacts, rename: NameFacts, loops: LoopFacts, "known-bits": BitFacts, predicates: PredicateFacts, branches: BranchFacts, flow: FlowFacts, findings: FindingFacts, "memory-ssa": MemoryFacts, gvn: NumberFacts, run: RunFacts, promote: SlotFacts, };
 
 export type FindingFact = { kind: FindingKind,
 /**
@@ -143,6 +143,22 @@ export type FindingFacts = {
 findings: Array<FindingFact>, };
 
 export type FindingKind = "check" | "mask" | "extension" | "flag" | "redundant-load" | "invariant-load" | "endless-loop";
+
+export type FlowBlock = { name: string,
+/**
+ * Null for the entry, and for a block that cannot be reached.
+ */
+dominator: string | null,
+/**
+ * Null if the function's frontiers are too large.
+ */
+frontier: Array<string> | null,
+/**
+ * Of the innermost loop that holds it.
+ */
+header: string | null, };
+
+export type FlowFacts = { blocks: Array<FlowBlock>, };
 
 export type InductionRegister = { register: string, bump: string, add: string, };
 

@@ -208,7 +208,9 @@ impl App {
                     } else {
                         <ui::ExplanationView explanation={self.explanation()} selection={view.selection.clone()} />
                     }
-                    if let Some((_, verdict)) = self.rewritten.as_ref().filter(|it| it.0 == self.analyst.revision()) { {ui::undo_bar(verdict.as_ref(), dispatch)} }
+                    if let Some((_, verdict)) = self.rewritten.as_ref().filter(|it| it.0 == self.analyst.revision()) {
+                        {ui::undo_bar(verdict.as_ref(), dispatch)}
+                    }
                 </section>
                 if !self.session.is_embedded() || view.pane.is_some() {
                     <Splitter name="pane-split" label="Height of the explanation" is_upright=false usual={54} />

@@ -139,7 +139,10 @@ fn prediction_form(session: &Session, prediction: &UseStateHandle<String>, ask: 
         move |input: InputEvent| setter.set(input.target_unchecked_into::<HtmlInputElement>().value());
     html! {
         <form class="lesson-prediction" {onsubmit}>
-            <label>{"Your prediction"}<input value={(**prediction).clone()} {oninput} placeholder={ask.map(Ask::hint)} autocomplete="off" spellcheck="false" /></label>
+            <label>
+                {"Your prediction"}
+                <input value={(**prediction).clone()} {oninput} placeholder={ask.map(Ask::hint)} autocomplete="off" spellcheck="false" />
+            </label>
             <button type="submit">{"Reveal"}</button>
         </form>
     }

@@ -22,6 +22,7 @@ use irlens_formats::lesson::is_lesson;
 use irlens_formats::link::{LessonSource, asks_for_embedding};
 use irlens_ide::page::Side;
 use js_sys::{Date, JsString, Math};
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 use yew::prelude::*;
@@ -238,8 +239,17 @@ impl Session {
         };
         on(&window(), "popstate", |machine| {
             if !is_embedded() && asks_for_embedding(&history::fragment()) {
-                // Reloading fires `beforeunload` at once, whose listener needs the machine too.
-                Timeout::new(0, || drop(window().location().reload())).forget();
+                // Saving puts the old address back. Reloading fires `beforeunload`, whose listener needs the machine.
+                let address = window().location().href().ok();
+                machine.save();
+                let reload = move || {
+                    window()
+                        .history()
+                        .and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", address.as_deref()))
+                        .ok();
+                    window().location().reload().ok();
+                };
+                Timeout::new(0, reload).forget();
             } else {
                 machine.arrived(history::present());
             }

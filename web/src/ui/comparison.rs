@@ -64,7 +64,9 @@ pub fn ComparisonView(props: &ComparisonProps) -> Html {
                         {format!("Changed only ({changed} of {})", results[0].counts.len())}
                     </label>
                     if !props.is_verified {
-                        <button type="button" onclick={dispatch.reform(|_| Intent::set(DIFF_VERIFY, "on"))}>{format!("Verify all {}", comparison.rewrite_count)}</button>
+                        <button type="button" onclick={dispatch.reform(|_| Intent::set(DIFF_VERIFY, "on"))}>
+                            {format!("Verify all {}", comparison.rewrite_count)}
+                        </button>
                     }
                 </div>
                 if comparison.is_dump { {questions(props)} }

@@ -75,7 +75,7 @@ pub fn FindingsPane(
                 if listed.len() > *most {
                     <li><button type="button" onclick={move |_| more.set(*more + ROWS)}>{"Show more"}</button></li>
                 } else if *is_finished && results.findings.is_empty() {
-                    <li class="faint">{"No check, mask, extension, flag, load or loop of this text is shown to be idle. A function with errors is left out."}</li>
+                    <li class="faint">{"The analyses find nothing that the optimiser has left. A function with errors is passed over."}</li>
                 }
             </ol>
         </>

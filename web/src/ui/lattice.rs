@@ -23,7 +23,14 @@ pub fn climb((subject, rungs): &(Rich, Vec<Rung>)) -> Html {
     };
     let (x, width) =
         (|place: usize| (LEFT + PITCH * place as u32).to_string(), LEFT + PITCH * (rungs.len() as u32 + 1));
-    let level = |(height, name): (u32, &str)| html!(<g class="level"><line x1={x(0)} x2={width.to_string()} y1={y(height)} y2={y(height)} /><text x={(LEFT - 8).to_string()} y={y(height)}>{name}</text></g>);
+    let level = |(height, name): (u32, &str)| {
+        html! {
+            <g class="level">
+                <line x1={x(0)} x2={width.to_string()} y1={y(height)} y2={y(height)} />
+                <text x={(LEFT - 8).to_string()} y={y(height)}>{name}</text>
+            </g>
+        }
+    };
     let rung = |(place, rung): (usize, &Rung)| {
         let before = place.checked_sub(1).map_or(0, |before| rungs[before].height);
         html! {

@@ -86,7 +86,10 @@ impl Topic for Dominance<'_> {
             "The dominators of {}",
             counted(self.cx.function().blocks.len(), "block")
         ));
-        summary.paragraph("A block dominates another if every path from the entry to the other passes through it. The nearest such block is the immediate dominator, or idom.");
+        summary.paragraph(
+            "A block dominates another if every path from the entry to the other passes through it. \
+             The nearest such block is the immediate dominator, or idom.",
+        );
         summary.paragraph(match self.frontiers {
             Some(_) => "A block's dominance frontier is where its dominance ends: the joins that it leads to but does not strictly dominate.",
             None => "The dominance frontiers of this function are too large to list.",

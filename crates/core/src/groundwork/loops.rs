@@ -41,7 +41,10 @@ impl Topic for NaturalLoops<'_> {
     fn summary(&self) -> Explanation {
         let (cx, mut summary) =
             (self.0, Explanation::new(counted(self.0.loops().all().len(), "natural loop")));
-        summary.paragraph("A back edge goes to a block that dominates its source. That block is a header, and its loop is all that reaches the back edge without passing it.");
+        summary.paragraph(
+            "A back edge goes to a block that dominates its source. \
+             That block is a header, and its loop is all that reaches the back edge without passing it.",
+        );
         for &(from, to) in cx.loops().irreducible_edges() {
             summary.line(
                 0,

@@ -67,16 +67,20 @@ fn slots_become_phis_and_the_rest_is_numbered_anew() {
         %2 can be promoted.
         %3 can be promoted.
         %total can be promoted.
-        Stores to %3 meet in %4, which gets a PHI.
-        Stores to %total meet in %4, which gets a PHI.
+        Stores to %3 meet in %4, which is in their iterated dominance frontier and gets a PHI.
+        Stores to %total meet in %4, which is in their iterated dominance frontier and gets a PHI.
+        Renaming goes down the dominator tree into %1.
         %2 now holds %0.
         %3 now holds 0.
         %total now holds 0.
+        Renaming goes down the dominator tree into %4.
         %5 is what %3 holds: the PHI for %3 in %4.
         %6 is what %2 holds: %0.
+        Renaming goes down the dominator tree into %8.
         %9 is what %total holds: the PHI for %total in %4.
         %total now holds %10.
         %3 now holds %11.
+        Renaming goes down the dominator tree into %12.
         %13 is what %total holds: the PHI for %total in %4.
     "#]]
     .assert_eq(&steps("promote", SUM));

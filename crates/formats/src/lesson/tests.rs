@@ -89,7 +89,7 @@ fn faults_are_located() {
         line 15: `step` takes a number
         line 15: expected `name: value`
         line 15: this lesson is of version 2, which needs a newer IR Lens
-        line 15: an answer belongs in a `reveal` block
+        line 15: `answer` belongs in a `reveal` block
         line 22: no line of this stage's code starts with `%y`
         line 25: only prose may follow a stage's `reveal` block: start a new stage with `## `
     "#]]

@@ -91,7 +91,10 @@ impl Branches<'_> {
             matches!(meaning.exit(block), Exit::Unreachable)
                 || self.cx.cfg().successors(block).is_empty() && self.cx.function().is_mir()
         };
-        let leads_to_failure = |block| matches!(*meaning.exit(block), Exit::Branch { condition, then, otherwise } if meaning.source(condition) == check.term && fails(then) && !fails(otherwise));
+        let leads_to_failure = |block| {
+            let Exit::Branch { condition, then, otherwise } = *meaning.exit(block) else { return false };
+            meaning.source(condition) == check.term && fails(then) && !fails(otherwise)
+        };
         !self.cx.function().blocks.keys().any(leads_to_failure)
             && !matches!(meaning[check.term].op, Op::Overflows { .. })
     }

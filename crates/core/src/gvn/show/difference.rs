@@ -58,7 +58,8 @@ impl Narrator<'_> {
             Some(Finding::Unknown(cause)) => format!("The solver cannot tell: {cause}.").into(),
             Some(Finding::Run(run)) => {
                 let equation = |value: Value, place: usize| rich![cx.value(value), " = ", Piece::code(&run.values[place])];
-                rich!["They really differ: ", equation(earlier, 1), " and ", equation(value, 0), " with ", run.spelled(), if run.world.is_empty() { "." } else { "" }]
+                let (both, end) = (rich![equation(earlier, 1), " and ", equation(value, 0)], if run.world.is_empty() { "." } else { "" });
+rich!["They really differ: ", both, " with ", run.spelled(), end]
             }
         });
         explanation.sections

@@ -36,7 +36,10 @@ pub(super) fn find(stage: &Stage, runs @ [first, second]: &[Run; 2]) -> Option<P
     })?;
     let may_move = |run: &Run| run.deeds.iter().filter(|deed| run.may_move(deed)).count();
     let is_in_doubt = first.may_move(&first.deeds[shown[0]]) || second.may_move(&second.deeds[shown[1]]);
-    let is_same_call = matches!([&first.deeds[shown[0]], &second.deeds[shown[1]]], [Deed::Calls { callee, .. }, Deed::Calls { callee: other, .. }] if callee == other);
+    let is_same_call = match [&first.deeds[shown[0]], &second.deeds[shown[1]]] {
+        [Deed::Calls { callee, .. }, Deed::Calls { callee: other, .. }] => callee == other,
+        _ => false,
+    };
     if is_in_doubt && !(is_same_call && may_move(first) == 1 && may_move(second) == 1) {
         return None;
     }
