@@ -16,10 +16,17 @@ pub fn mistakes(lesson: &Lesson) -> Vec<LessonError> {
     for (stage, place, lines) in places(lesson) {
         // What a `reveal` takes over from its `view` has no line there, and is reported once.
         let located = |(key, message): (&str, String)| Some(LessonError { line: *lines.get(key)?, message });
-        all.extend(in_place(stage, place).into_iter().filter_map(located));
+        all.extend(unknown_pane(place).into_iter().chain(in_place(stage, place)).filter_map(located));
     }
     all.sort_by_key(|mistake| mistake.line);
     all
+}
+
+fn unknown_pane(place: &Place) -> Option<(&'static str, String)> {
+    let (view, name) = (to_view(place.clone()), place.pane.as_ref()?);
+    view.panes()
+        .all(|pane| Some(pane) != view.pane)
+        .then(|| ("pane", format!("this tab has no pane `{name}`")))
 }
 
 /// Each with the name of its setting.

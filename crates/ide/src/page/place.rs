@@ -102,15 +102,13 @@ pub fn places(lesson: &Lesson) -> impl Iterator<Item = (&Stage, &Place, &Lines)>
     })
 }
 
-/// The tabs, panes and switches that a lesson names and the page lacks. The page would pass over them, and hide the slip.
+/// The tabs and switches that a lesson names and the page lacks. Such a lesson is not opened.
 pub fn unknown_names(lesson: &Lesson) -> Vec<LessonError> {
     let mut mistakes = Vec::new();
     for (_, place, lines) in places(lesson) {
         let view = to_view(place.clone());
         let mistake = |key: &str| match key {
             "tab" => (!is_tab(&place.tab)).then(|| format!("there is no tab `{}`", place.tab)),
-            "pane" => (!view.panes().any(|pane| Some(pane) == view.pane))
-                .then(|| format!("this tab has no pane `{}`", place.pane.as_deref().unwrap_or_default())),
             _ => {
                 let ((owner, name), value) = (view.owner(key), view.settings.switches.get(&view.key(key))?);
                 Some(refusal(owner, name, value)?.to_string().replace("`the page` has", "there is"))
