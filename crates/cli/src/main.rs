@@ -86,18 +86,16 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         }
         ("check", matches) if let Some(outcome) = lesson::check(matches) => outcome?,
         ("link", matches) => link::run(matches)?,
-        (command, matches) => match About::find(command).expect("clap offers only the catalog's commands") {
-            about if about.command == "diff" => {
-                return diff::run(about, matches).map_err(Failure::into_trouble);
-            }
-            about if about.command == "verify" => {
-                return verify::run(about, matches).map_err(Failure::into_trouble);
-            }
-            about if about.command == "findings" => {
-                return findings::run(about, matches).map_err(Failure::into_trouble);
-            }
-            about => analyse::run(about, matches)?,
-        },
+        (command, matches) => {
+            let about = About::find(command).expect("clap offers only the catalog's commands");
+            let outcome = match command {
+                "diff" => diff::run(about, matches),
+                "verify" => verify::run(about, matches),
+                "findings" => findings::run(about, matches),
+                _ => return analyse::run(about, matches).map(|()| ExitCode::SUCCESS),
+            };
+            return outcome.map_err(Failure::into_trouble);
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -452,7 +452,8 @@ fn check_takes_a_lesson_and_names_each_mistake() {
         let answer = irlens("check lesson.md", "");
         assert!(answer.ends_with("no mistakes\nexit 0"), "{}: {answer}", path.display());
     }
-    let stages = "## One\n```view\npane: grahp\nselect: %high\nstep: 99\n```\n```reveal\nanswer: %low => 1111\nask: trips %low\n```\n## Two\n```view\nfunction: even\n```\n";
+    let stages = "## One\n```view\npane: grahp\nselect: %high\nstep: 99\n```\n\
+                  ```reveal\nanswer: %low => 1111\nask: trips %low\n```\n## Two\n```view\nfunction: even\n```\n";
     let lesson = format!("# Slips\n## Code\n```llvm source\n{TWO_FUNCTIONS}```\n{stages}");
     std::fs::write(Path::new(SCRATCH).join("week3.1.md"), lesson).unwrap();
     expect![[r#"

@@ -5,6 +5,7 @@ use irlens_ir::{GlobalKind, Inst, Linkage};
 
 use super::prover::offset_from;
 use crate::context::Context;
+use crate::interpreter::lifetime_marker;
 use crate::meaning::{Op, Term};
 
 pub fn are_apart(cx: &Context, pointers: [Term; 2]) -> bool {
@@ -48,22 +49,20 @@ fn size_of(cx: &Context, base: Term) -> Option<u64> {
 /// Two slots may share their place, unless one can be live when the other's life starts.
 fn is_live_at_a_start(cx: &Context, slot: Term, other: Term) -> bool {
     let function = cx.function();
-    let marks = |inst: Inst, marker: &str, slot: Term| {
-        function.callee_name(inst).is_some_and(|name| name.starts_with(marker))
-            && function.inputs_of(inst).any(|input| Term::from(input) == slot)
-    };
-    let starts = |slot| function.insts.keys().filter(move |&inst| marks(inst, "llvm.lifetime.start", slot));
-    let (mut waiting, mut seen) = (Vec::from_iter(starts(slot)), EntitySet::new());
+    let marker =
+        |inst: Inst| lifetime_marker(cx, inst).map(|(object, is_start)| (Term::from(object), is_start));
+    let starts = |inst, slot| marker(inst) == Some((slot, true));
+    let ends = |inst, slot| marker(inst) == Some((slot, false));
+    let (mut waiting, mut seen) =
+        (Vec::from_iter(function.insts.keys().filter(|&inst| starts(inst, slot))), EntitySet::new());
     if waiting.is_empty() {
-        return function.insts.keys().all(|inst| !marks(inst, "llvm.lifetime.end", slot));
+        return function.insts.keys().all(|inst| !ends(inst, slot));
     }
     while let Some(first) = waiting.pop() {
         let block = function[first].block;
         let mut rest = function.insts_of(block).filter(|&inst| inst >= first);
-        match rest
-            .find(|&inst| marks(inst, "llvm.lifetime.end", slot) || marks(inst, "llvm.lifetime.start", other))
-        {
-            Some(found) if marks(found, "llvm.lifetime.start", other) => return true,
+        match rest.find(|&inst| ends(inst, slot) || starts(inst, other)) {
+            Some(found) if starts(found, other) => return true,
             Some(_) => {}
             None => waiting.extend(
                 cx.cfg()

@@ -7,6 +7,7 @@ use crate::branches::{self, Branches};
 use crate::context::Context;
 use crate::domain::Facts;
 use crate::meaning::{BinaryOp, Op, Term};
+use crate::rewrite::spell_flags;
 use crate::view::{FindingKind, Piece, Rich};
 use crate::{known_bits, rich};
 
@@ -42,14 +43,16 @@ pub(super) fn finding(cx: &Context, branches: &Branches, inst: Inst) -> Option<F
         }
         _ => None,
     };
-    let missing = Vec::from_iter(
-        FLAGS.into_iter().filter(|&(flag, _)| !function.is_mir() && !has(flag) && holds(flag) == Some(true)),
-    );
-    let predicate = rich![" could have ", Rich::join(missing.iter().map(|it| Piece::code(it.1)), " and ")];
+    let missing = [Flags::NUW, Flags::NSW, Flags::NNEG, Flags::DISJOINT]
+        .into_iter()
+        .filter(|&flag| !function.is_mir() && !has(flag) && holds(flag) == Some(true))
+        .reduce(|all, flag| all | flag)?;
+    let predicate =
+        rich![" could have ", Rich::join(spell_flags(missing).into_iter().map(Piece::code), " and ")];
     let is_related = matches!(function[inst].opcode, Opcode::Add | Opcode::Sub);
     Some(Found {
         operand: operands.iter().filter(|_| !is_related).find_map(|&it| named(cx, it)),
-        change: Some(Change::Flags(missing.iter().map(|it| it.0).reduce(|all, flag| all | flag)?)),
+        change: Some(Change::Flags(missing)),
         ..Found::new(
             FindingKind::Flag,
             result.into(),
@@ -58,9 +61,6 @@ pub(super) fn finding(cx: &Context, branches: &Branches, inst: Inst) -> Option<F
         )
     })
 }
-
-pub(super) const FLAGS: [(Flags, &str); 4] =
-    [(Flags::NUW, "nuw"), (Flags::NSW, "nsw"), (Flags::NNEG, "nneg"), (Flags::DISJOINT, "disjoint")];
 
 fn named(cx: &Context, term: Term) -> Option<Value> {
     cx.meaning().value_of(term).filter(|&value| cx.function()[value].name.is_some())

@@ -3,9 +3,8 @@
 use irlens_ir::Value;
 use rustc_hash::FxHashMap;
 
-use super::bits::FLAGS;
 use super::{Change, Findings};
-use crate::rewrite::{Edit, Rewriter};
+use crate::rewrite::{Edit, Rewriter, spell_flags};
 
 pub(super) fn edits(findings: &Findings) -> Vec<Edit> {
     let (cx, function) = (findings.cx, findings.cx.function());
@@ -19,7 +18,7 @@ pub(super) fn edits(findings: &Findings) -> Vec<Edit> {
     let mut rewriter = Rewriter::new(cx, replaced().map(|it| it.1));
     for (_, inst, change) in changes() {
         let Change::Flags(flags) = change else { continue };
-        let words = FLAGS.iter().filter(|it| flags.contains(it.0)).map(|it| format!(" {}", it.1));
+        let words = spell_flags(flags).into_iter().map(|word| format!(" {word}"));
         rewriter.push(Edit::insert(function[inst].opcode_span.end, words.collect::<String>()));
     }
     let replacements: FxHashMap<Value, Change> =

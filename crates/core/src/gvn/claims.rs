@@ -218,15 +218,3 @@ impl<'a> Claims<'a> {
             .map(|(place, span)| (place, function.source(span), span))
     }
 }
-
-/// Flags as IR spells them, with no word that an earlier one implies.
-pub(super) fn spell_flags(mut flags: Flags) -> Vec<&'static str> {
-    let mut words = Vec::new();
-    for &(word, flag) in Flags::KEYWORDS {
-        if flags.contains(flag) {
-            words.push(word);
-            flags -= if flag == Flags::INBOUNDS { flag | Flags::NUSW } else { flag };
-        }
-    }
-    words
-}

@@ -7,13 +7,12 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use irlens_ir::{Block, Function, Inst, LocalName, Named, Operand, Role, Span};
 use rustc_hash::FxHashMap;
 
-use super::claims::spell_flags;
 use super::draft::{Added, Addition, AdditionKind, Holder};
 use super::literals::spell_literal;
 use super::pass::Pass;
 use super::scoped::Position;
 use crate::meaning::Term;
-use crate::rewrite::{self, Edit, Rewriter};
+use crate::rewrite::{self, Edit, Rewriter, spell_flags};
 
 struct Emitter<'p, 'a> {
     pass: &'p Pass<'a>,

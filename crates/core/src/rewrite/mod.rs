@@ -4,7 +4,7 @@ mod code;
 #[cfg(test)]
 mod tests;
 
-use irlens_ir::{Block, Function, Module, Opcode, Span};
+use irlens_ir::{Block, Flags, Function, Module, Opcode, Span};
 use irlens_ir::{Inst, Operand};
 
 pub(crate) use self::code::Rewriter;
@@ -54,6 +54,18 @@ pub fn sort(edits: &mut Vec<Edit>) {
         done = if is_clear { edit.span.end } else { done };
         is_clear
     });
+}
+
+/// Flags as IR spells them, with no word that an earlier one implies.
+pub(crate) fn spell_flags(mut flags: Flags) -> Vec<&'static str> {
+    let mut words = Vec::new();
+    for &(word, flag) in Flags::KEYWORDS {
+        if flags.contains(flag) {
+            words.push(word);
+            flags -= if flag == Flags::INBOUNDS { flag | Flags::NUSW } else { flag };
+        }
+    }
+    words
 }
 
 /// Whether an instruction can be added before a block's terminator. A fragment is completed with blocks

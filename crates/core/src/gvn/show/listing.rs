@@ -4,13 +4,14 @@ use cranelift_entity::SecondaryMap;
 use irlens_ir::Inst;
 
 use super::Narrator;
-use crate::gvn::claims::{Loss, spell_flags};
+use crate::gvn::claims::Loss;
 use crate::gvn::draft::{AdditionKind, Holder, Reason};
 use crate::gvn::literals::spell_literal;
 use crate::gvn::scoped::Position;
 use crate::gvn::table::{Expression, Number, Operator};
 use crate::meaning::{Op, Term};
 use crate::report::{Annotation, Place};
+use crate::rewrite::spell_flags;
 use crate::rich;
 use crate::view::{Piece, Rich, Tone};
 

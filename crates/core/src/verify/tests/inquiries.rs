@@ -40,7 +40,11 @@ fn an_unknown_bit_is_a_missed_fact_or_has_two_inputs() {
     expect![[r#"
         The bit really varies. It took the solver to show that.
           0 in  %r = 0  with %x=0 and seed 0
-          1 in  %r = 1  with %x=0 %p=&A. A has 5 bytes at 0x20000, and holds [0: 0xC4, 1: 0xE2, 2: 0x5A, 3: 0x07]."#]].assert_eq(&witnesses("%v = load i32, ptr %p; %m = xor i32 %v, 77777; %c = icmp eq i32 %m, 123456789; %r = zext i1 %c to i32", 0));
+          1 in  %r = 1  with %x=0 %p=&A. A has 5 bytes at 0x20000, and holds [0: 0xC4, 1: 0xE2, 2: 0x5A, 3: 0x07]."#]]
+    .assert_eq(&witnesses(
+        "%v = load i32, ptr %p; %m = xor i32 %v, 77777; %c = icmp eq i32 %m, 123456789; %r = zext i1 %c to i32",
+        0,
+    ));
 }
 
 #[test]
